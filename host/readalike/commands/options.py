@@ -1,0 +1,19 @@
+"""Options that several commands share."""
+
+import argparse
+
+
+def add_table(parser: argparse.ArgumentParser, *, default: str | None = "default") -> None:
+    """`--table`, for `Table.load`. Commands on the library pass no default, and use the library's table."""
+    fallback = default or "the library's"
+    parser.add_argument(
+        "--table", default=default, help=f"'default', 'paper' or a table file (if omitted: {fallback})"
+    )
+
+
+def add_json(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print the result as JSON")
+
+
+def add_port(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--port", help="the board's serial port, or 'virtual' (if omitted: the one found)")
