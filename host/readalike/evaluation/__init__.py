@@ -1,0 +1,1 @@
+"""How well a table matches: the measures, the methods it is compared with, and the report."""
