@@ -1,0 +1,19 @@
+"""The choices that training offers. Commands import this without loading the rest."""
+
+from readalike.errors import ReadalikeError
+
+EXTENSIONS = ("none", "learned", "wordnet0", "wordnet1", "wordnet2")
+DEFAULT_EXTENSION = "learned"
+DEFAULT_MCR = 0.05
+
+
+def check_options(extend: str, mcr: float, min_documents: int | None) -> None:
+    if extend not in EXTENSIONS:
+        raise ReadalikeError(f"There is no extension '{extend}'. Use one of: {', '.join(EXTENSIONS)}.")
+    if not 0 < mcr <= 1:
+        raise ReadalikeError(
+            f"mcr is a share of documents, and {mcr:g} is out of range. "
+            f"Use a number above 0 and at most 1, such as {DEFAULT_MCR}."
+        )
+    if min_documents is not None and min_documents < 1:
+        raise ReadalikeError(f"A keyword cannot occur in {min_documents} documents. Use 1 or more.")
