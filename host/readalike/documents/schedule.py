@@ -1,0 +1,82 @@
+"""Conference programmes in the JSON and XML that frab and pretalx export."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from readalike.documents import body
+from readalike.documents.archive import parse_xml
+from readalike.documents.decode import read_text
+from readalike.documents.entries import entry, fields_of, prose_of, without_markup
+from readalike.documents.model import Found, UnreadableError
+from readalike.documents.publication import public_link
+
+
+@dataclass(frozen=True, slots=True)
+class Talk:
+    id: str
+    title: str
+    text: str
+    track: str
+    room: str
+    link: str
+    language: str
+
+
+def is_schedule(value: object) -> bool:
+    return isinstance(value, dict) and isinstance(value.get("schedule"), dict)
+
+
+def talks_in_json(value: Any) -> list[Talk]:
+    try:
+        days = value["schedule"]["conference"]["days"]
+        return [
+            _talk(event, room) for day in days for room, events in day["rooms"].items() for event in events
+        ]
+    except (AttributeError, KeyError, TypeError) as error:
+        raise UnreadableError(
+            "its days, rooms and talks are not those of a schedule. Export it again."
+        ) from error
+
+
+def talks_in_xml(path: Path) -> list[Talk]:
+    root = parse_xml(read_text(path))
+    if root.tag != "schedule":
+        raise UnreadableError("it is not a pretalx or frab schedule, the only XML that readalike reads.")
+    return [
+        _talk(
+            {**event.attrib, **{part.tag: "".join(part.itertext()) for part in event}}, room.get("name", "")
+        )
+        for room in root.iterfind("day/room")
+        for event in room.iterfind("event")
+    ]
+
+
+def documents(path: Path, talks: Iterable[Talk]) -> Iterator[Found]:
+    for talk in talks:
+        record = {
+            "key": talk.id,
+            "title": talk.title,
+            "text": talk.text,
+            "url": talk.link,
+            "publisher": "yes",
+        }
+        yield entry(path, record, f"talk {talk.id}")
+
+
+def read_xml(path: Path) -> Iterator[Found]:
+    return documents(path, talks_in_xml(path))
+
+
+def _talk(event: Mapping[str, Any], room: str) -> Talk:
+    fields = fields_of(event)
+    return Talk(
+        id=str(event.get("guid") or fields.get("key", "")),
+        title=body.title_of(fields.get("title", "")),
+        text=body.tidy(without_markup(f"{event.get('subtitle') or ''}\n{prose_of(fields)}")),
+        track=body.title_of(fields.get("topic", "")),
+        room=room,
+        link=public_link(fields.get("url", "")),
+        language=fields.get("language", ""),
+    )
