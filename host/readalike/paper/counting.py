@@ -14,7 +14,7 @@ from scipy import sparse
 
 from readalike.corpus import Row
 from readalike.errors import ReadalikeError
-from readalike.paper.terms import may_be_keyword, terms
+from readalike.paper.terms import may_be_keyword, terms_if_readable
 from readalike_badge.summary import MAX_TOPICS
 
 CHUNK_ROWS = 4000
@@ -41,7 +41,7 @@ def read_chunk(rows: list[Row]) -> Chunk:
     numbers: dict[str, int] = defaultdict(count().__next__)
     starts, words = [0], array("i")
     for row in rows:
-        words.extend(map(numbers.__getitem__, terms(row.full_text)))
+        words.extend(map(numbers.__getitem__, terms_if_readable(row.full_text)))
         starts.append(len(words))
     return Chunk([row.topic for row in rows], list(numbers), np.array(starts), np.array(words))
 

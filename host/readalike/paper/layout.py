@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from readalike.paper.counting import Documents
+from readalike.paper.matching import MASK_BITS
 from readalike.paper.ragged import Ragged
 from readalike.paper.selection import Selection
-from readalike.paper.table import MASK_BITS
 from readalike.paper.tree import Tree
 
 # Of the 300 KB that a table may take on a badge, the rest is for topic names and headers.

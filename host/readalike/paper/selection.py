@@ -24,7 +24,8 @@ class Selection:
     correct: np.ndarray  # and how many of those are the topic's
 
 
-def select_keywords(documents: Documents, tree: Tree) -> list[Selection]:
+def select_keywords(documents: Documents, tree: Tree, beta: float = 1) -> list[Selection]:
+    """Each list has the best F-measure, where recall weighs `beta` times as much as precision."""
     belongs = tree.membership()
     sizes, hits = _count(documents, belongs)
     # Whole percents lose nothing: a word's precision reaches a minprec exactly when its floor does.
@@ -32,7 +33,7 @@ def select_keywords(documents: Documents, tree: Tree) -> list[Selection]:
     lists, words = hits.tocoo().coords
     percent[words, lists] = hits.data.astype(np.int64) * 100 // documents.frequency[words]
     selected, correct = _sweep(documents, percent, belongs)
-    best = (2 * correct / (selected + sizes[:, None])).argmax(axis=1)  # of equals, the highest minprec
+    best = (correct / (selected + beta**2 * sizes[:, None])).argmax(axis=1)  # of equals, the highest minprec
 
     selections = []
     for index, (start, end) in enumerate(pairwise(hits.indptr)):

@@ -6,17 +6,17 @@ from functools import cached_property
 
 import numpy as np
 
-from readalike.interests import Interests, pack_rows
+from readalike.interests import Interests
+from readalike.languages import UnsupportedLanguage
+from readalike.paper.matching import CROWDING_STEP, MASK_BITS, THRESHOLDS, rows_for, wanted_keywords
 from readalike.paper.ragged import Ragged
-from readalike.paper.terms import may_be_keyword, terms
+from readalike.paper.terms import may_be_keyword, terms, terms_if_readable
 from readalike.paper.tree import Tree
 from readalike.table import BadgeTable, Digest, Skipped, Table
 from readalike.table.file import Contents
-from readalike_badge.summary import GAIN_SHIFT, PAPER_MASK_START, SUMMARY_BYTES, topic_of
+from readalike_badge.summary import PAPER_MASK_START, SUMMARY_BYTES, topic_of
 
-MASK_BITS = 8 * (SUMMARY_BYTES - PAPER_MASK_START)
 MIN_WORDS = 3
-THRESHOLDS = (1, 2, 3)
 
 
 @dataclass(frozen=True)
@@ -35,12 +35,10 @@ class PaperTable(Table):
     def __init__(self, contents: Contents) -> None:
         super().__init__(contents)
         header, arrays = contents.header, contents.arrays
-        self.extend: str = header["extend"]
-        self.mcr: float | None = header["mcr"]
-        self.min_documents: int = header["min_documents"]
+        self.settings = {key: header[key] for key in ("extend", "mcr", "beta", "min_documents")}
         self.vocabulary: tuple[str, ...] = tuple(header["vocabulary"])  # the keywords that have a bit
         self._keywords: tuple[str, ...] = (*self.vocabulary, *header["other_keywords"])
-        if not all(isinstance(text, str) for text in (self.extend, *self._keywords)):
+        if not all(isinstance(text, str) for text in self._keywords):
             raise ValueError("a keyword is not text")
         self._tree = Tree(self.topics)
         lists, words, carried = len(self._tree.names), len(self._keywords), len(self.vocabulary)
@@ -57,7 +55,7 @@ class PaperTable(Table):
 
     def classify(self, texts: Iterable[str]) -> list[int | None]:
         """Each text's topic by MostWords, or None if it has no keyword of any topic."""
-        return [self._most_words(self._find(terms(text))) for text in texts]
+        return [self._most_words(self._find(terms_if_readable(text))) for text in texts]
 
     def generalisations(self, word: str) -> list[str]:
         """What extension adds to a document that has this word."""
@@ -95,11 +93,15 @@ class PaperTable(Table):
     def _digest(self, texts: Sequence[str], advance: Callable[[int], None]) -> list[Digest | Skipped]:
         digests = []
         for text in texts:
-            digests.append(self._digest_one(terms(text)))
+            digests.append(self._digest_one(text))
             advance(1)
         return digests
 
-    def _digest_one(self, tokens: set[str]) -> Digest | Skipped:
+    def _digest_one(self, text: str) -> Digest | Skipped:
+        try:
+            tokens = terms(text)
+        except UnsupportedLanguage as language:
+            return Skipped(str(language))
         found = self._find(tokens)
         if len(found) < MIN_WORDS and sum(map(may_be_keyword, tokens)) < MIN_WORDS:
             return Skipped("too little text to judge")
@@ -130,15 +132,15 @@ class PaperTable(Table):
     def _compile(
         self, digests: Sequence[Digest], crowd: Sequence[bytes], emphasis: Sequence[float] | None
     ) -> Interests:
-        wanted = np.zeros(len(self.vocabulary), bool)
-        wanted[[word for digest in digests for word in digest.keywords]] = True
-        weights = np.zeros((len(self.topics), MASK_BITS), np.uint8)
-        for topic, words in enumerate(self._bits):
-            if emphasis is None or emphasis[topic] > 0:
-                weights[topic, : len(words)] = wanted[words]
-        topics = len(self.topics)
-        rows = pack_rows(np.zeros(topics), np.full(topics, 1 << GAIN_SHIFT), weights, planes=1)
-        return Interests(self.id, PAPER_MASK_START, 1, rows, bytes(2 * topics), THRESHOLDS)
+        precision = np.zeros(len(self._keywords))
+        np.maximum.at(precision, self._lists.items, self._precision)
+        wanted = wanted_keywords(
+            [digest.keywords for digest in digests],
+            [self._words_of(summary).tolist() for summary in crowd],
+            precision[: len(self.vocabulary)],
+        )
+        rows, no_affinity = rows_for(wanted, self._bits, emphasis), bytes(2 * len(self.topics))
+        return Interests(self.id, PAPER_MASK_START, 1, rows, no_affinity, THRESHOLDS, CROWDING_STEP)
 
     def _words_of(self, summary: bytes) -> np.ndarray:
         """The words of a summary's set bits. A malformed summary has none."""

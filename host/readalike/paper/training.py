@@ -26,23 +26,25 @@ def train(
     extend: str = DEFAULT_EXTENSION,
     mcr: float = DEFAULT_MCR,
     min_documents: int | None = None,
+    beta: float = 1,
     mapper: Mapper = map,
 ) -> PaperTable:
     """Read the rows once, and make a table. The same rows give the same table.
 
     A keyword occurs in at least `min_documents` documents; left out, that follows the size of the topics.
+    A `beta` above the paper's 1 gives longer lists, which a tree of hundreds of thin topics needs.
     `mapper` works like `map`, and may spread the reading of chunks of rows over processes or machines.
     """
-    check_options(extend, mcr, min_documents)
+    check_options(extend, mcr, min_documents, beta)
     lexicon = wordnet.open_wordnet() if extend.startswith("wordnet") else None  # fail before the long part
     with read_documents(rows, min_documents, mapper) as documents:
         tree = Tree(documents.topics)
-        selections = select_keywords(documents, tree)
+        selections = select_keywords(documents, tree, beta)
         lists = Ragged.of([selection.words for selection in selections])
         if not len(lists.items):
             raise ReadalikeError(
                 f"No word occurs in {documents.min_documents} documents of the corpus, so there are no "
-                "keywords to choose from. Add more documents, or longer ones."
+                "keywords to choose from. Add more documents in English, Spanish or French."
             )
         bits = lay_out(documents, tree, selections)
         carried = np.unique(bits.items)
@@ -52,7 +54,8 @@ def train(
             rules = wordnet.find_rules(lexicon, documents.vocabulary, lists, carried, depth=int(extend[-1]))
         else:
             rules = Ragged.of([[]] * len(documents.vocabulary))
-    header = {"name": name, "credits": credits, "extend": extend, "mcr": mcr if extend == "learned" else None}
+    settings = {"extend": extend, "mcr": mcr if extend == "learned" else None, "beta": beta}
+    header = {"name": name, "credits": credits, **settings}
     return _assemble(header, documents, selections, lists, bits, rules)
 
 
