@@ -1,23 +1,15 @@
 """A library compiled to the small integers that a badge scores with."""
 
-import struct
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from readalike.errors import ReadalikeError
-from readalike_badge.summary import (
-    GAIN_SHIFT,
-    ROW_HEAD_BYTES,
-    ROW_HEAD_FORMAT,
-    STRICTNESS,
-    SUMMARY_BYTES,
-    topic_of,
-    unpack_hedge,
-)
-
-NO_MATCH = -(1 << 29)  # below every threshold, and still a small integer on the board
+from readalike_badge import scoring
+from readalike_badge.kernel import PLANE_BYTES
+from readalike_badge.scoring import NO_MATCH
+from readalike_badge.summary import PAPER_MASK_START, ROW_HEAD_BYTES, STRICTNESS, SUMMARY_BYTES
 
 
 def check_strictness(strictness: str) -> None:
@@ -45,28 +37,29 @@ class Interests:
     def row_bytes(self) -> int:
         return ROW_HEAD_BYTES + self.planes * (SUMMARY_BYTES - self.mask_start)
 
+    @cached_property
+    def badge_rows(self) -> bytes:
+        """The rows as the firmware holds them, padded to whole words: see `scoring.ROW_HEAD`."""
+        rows = np.frombuffer(self.rows, np.uint8).reshape(-1, self.row_bytes)
+        shape = np.full((len(rows), 2), (self.planes, self.mask_start > PAPER_MASK_START), np.uint8)
+        planes = np.zeros((len(rows), self.planes, PLANE_BYTES), np.uint8)
+        planes[:, :, self.mask_start - 2 :] = rows[:, ROW_HEAD_BYTES:].reshape(len(rows), self.planes, -1)
+        return np.hstack([rows[:, :ROW_HEAD_BYTES], shape, planes.reshape(len(rows), -1)]).tobytes()
+
+    def threshold_for(self, shares: int) -> int:
+        """The threshold for the summaries of a neighbour who shares this many documents."""
+        return self.threshold + self.crowding_step * scoring.crowding((shares + 19) // 20)
+
     def score(self, summary: bytes | None) -> int:
-        """How well a summary matches. One that is missing or malformed scores NO_MATCH."""
+        """How well a summary matches, by the firmware's scoring. A missing or malformed one gets NO_MATCH."""
         if summary is None or not 2 <= len(summary) <= SUMMARY_BYTES:
             return NO_MATCH
         summary = bytes(summary).ljust(SUMMARY_BYTES, b"\0")
-        topic, topics = topic_of(summary), len(self.affinity) // 2
-        if topic >= topics:
+        topic = summary[0] | summary[1] << 8
+        if 2 * topic >= len(self.affinity):
             return NO_MATCH
-        at, width = topic * self.row_bytes, SUMMARY_BYTES - self.mask_start
-        bias, gain = struct.unpack_from(ROW_HEAD_FORMAT, self.rows, at)
-        mask, total = int.from_bytes(summary[self.mask_start :]), 0
-        for plane in range(self.planes):
-            start = at + ROW_HEAD_BYTES + plane * width
-            total += (mask & int.from_bytes(self.rows[start : start + width])).bit_count() << plane
-        score = bias + (gain * total >> GAIN_SHIFT)
-        if self.mask_start > 2:
-            runner_up, confidence, runner_up_confidence = unpack_hedge(summary)
-            if runner_up >= topics:
-                return NO_MATCH
-            score += confidence * struct.unpack_from("<h", self.affinity, 2 * topic)[0]
-            score += runner_up_confidence * struct.unpack_from("<h", self.affinity, 2 * runner_up)[0]
-        return score
+        row = topic * (scoring.ROW_HEAD + self.planes * PLANE_BYTES)
+        return scoring.score(summary, 0, self.badge_rows, row, self.affinity)
 
 
 def pack_rows(bias: np.ndarray, gain: np.ndarray, weights: np.ndarray, planes: int) -> bytes:

@@ -1,0 +1,86 @@
+"""One table's interests: a small cache of their rows, and the loop that scores a frame."""
+
+import struct
+
+from readalike_badge.kernel import PLANE_BYTES
+from readalike_badge.native import const, micropython, ptr8
+from readalike_badge.pack import INTERESTS, Pack, damaged
+from readalike_badge.scoring import MAX_PLANES, NO_MATCH, ROW_HEAD, crowding, score
+
+HEAD_FORMAT = "<BBH4i"  # mask start, planes, topics, three thresholds, crowding step
+HEAD_BYTES = const(20)
+CACHE_BYTES = const(4800)  # 40 semantic rows, or 133 of the paper method; two tables get half each
+_SUMMARY_BYTES = const(30)
+
+
+class Matcher:
+    def __init__(self, pack: Pack, index: int, counters: "dict[str, int]") -> None:
+        pack.verify(INTERESTS, index)  # a damaged row would raise false alerts
+        self._pack, self._counters, self.table = pack, counters, pack.tables[index]
+        self._piece = pack.single(INTERESTS, index)[0]
+        head = struct.unpack(HEAD_FORMAT, pack.read(self._piece, 0, HEAD_BYTES))
+        self.mask_start, self.planes, self.topics = head[:3]
+        self.thresholds, self._crowding_step = head[3:6], head[6]
+        if not 0 < self.planes <= MAX_PLANES or self.topics != self.table.topics:
+            raise damaged()
+        self.threshold = self.thresholds[1]
+        self._affinity = pack.read(self._piece, HEAD_BYTES, 2 * self.topics)
+        self._row_bytes = ROW_HEAD + self.planes * PLANE_BYTES
+        slots = min(CACHE_BYTES // len(pack.tables) // self._row_bytes, self.topics)
+        self.rows = bytearray(slots * self._row_bytes)
+        self._incoming = bytearray(self._row_bytes)
+        self._slot_of = bytearray(self.topics)  # a topic's slot plus one, or zero
+        self._topic_in = bytearray(2 * slots)
+        self._next_slot = 0
+
+    @micropython.viper
+    def sift(self, frame: object, at: int, end: int, twenties: int) -> int:
+        """Score the summaries from `at` to `end`. Bit n of the result says that the nth matches."""
+        data = ptr8(frame)
+        slot_of = ptr8(self._slot_of)
+        rows = self.rows
+        affinity = self._affinity
+        topics = int(self.topics)
+        row_bytes = int(self._row_bytes)
+        threshold = int(self.threshold) + int(self._crowding_step) * int(crowding(twenties))
+        matches = 0
+        bit = 1
+        while at < end:
+            topic = data[at] | data[at + 1] << 8
+            if topic < topics:
+                if not slot_of[topic]:
+                    self._load(topic)
+                if int(score(frame, at, rows, (slot_of[topic] - 1) * row_bytes, affinity)) >= threshold:
+                    matches |= bit
+            at += _SUMMARY_BYTES
+            bit <<= 1
+        return matches
+
+    def threshold_for(self, twenties: int) -> int:
+        return self.threshold + self._crowding_step * crowding(twenties)
+
+    def score(self, summary: "bytes | bytearray") -> int:
+        topic = summary[0] | summary[1] << 8
+        if topic >= self.topics:
+            return NO_MATCH
+        return score(summary, 0, self.rows, self.row_of(topic), self._affinity)
+
+    def row_of(self, topic: int) -> int:
+        """Where a topic's row starts in `rows`, until another is asked for."""
+        if not self._slot_of[topic]:
+            self._load(topic)
+        return (self._slot_of[topic] - 1) * self._row_bytes
+
+    def _load(self, topic: int) -> None:
+        size, slot = self._row_bytes, self._next_slot
+        self._pack.fill(self._piece, HEAD_BYTES + 2 * self.topics + topic * size, self._incoming)
+        if self._incoming[6] != self.planes:  # the kernel would read past the row
+            raise damaged()
+        evicted = self._topic_in[2 * slot] | self._topic_in[2 * slot + 1] << 8
+        if self._slot_of[evicted] == slot + 1:
+            self._slot_of[evicted] = 0
+        self.rows[slot * size : slot * size + size] = self._incoming
+        self._topic_in[2 * slot], self._topic_in[2 * slot + 1] = topic & 255, topic >> 8
+        self._slot_of[topic] = slot + 1
+        self._next_slot = (slot + 1) % (len(self._topic_in) // 2)
+        self._counters["misses"] += 1
