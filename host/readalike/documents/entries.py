@@ -32,6 +32,7 @@ _ALIASES = {
     "topic": "topic track category label class theme subject tema thème",
     "split": "split",
     "thread": "thread",
+    "room": "room",
     "language": "lang language",
 }
 _FIELDS = {

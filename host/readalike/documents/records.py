@@ -3,7 +3,7 @@
 import csv
 import json
 import zlib
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from contextlib import contextmanager
 from gzip import BadGzipFile
 from itertools import chain, islice
@@ -36,7 +36,7 @@ def json_lines(path: Path) -> Iterator[Numbered]:
                 yield number, record
 
 
-def csv_rows(path: Path) -> Iterator[Numbered]:
+def csv_rows(path: Path) -> Generator[Numbered, None, None]:
     """The rows under the header, which is found by its column names and shows the separator."""
     csv.field_size_limit(MAX_LINE_CHARACTERS)
     with _lines(path) as lines:

@@ -32,7 +32,7 @@ def talks_in_json(value: Any) -> list[Talk]:
     try:
         days = value["schedule"]["conference"]["days"]
         return [
-            _talk(event, room) for day in days for room, events in day["rooms"].items() for event in events
+            talk(event, room) for day in days for room, events in day["rooms"].items() for event in events
         ]
     except (AttributeError, KeyError, TypeError) as error:
         raise UnreadableError(
@@ -45,38 +45,36 @@ def talks_in_xml(path: Path) -> list[Talk]:
     if root.tag != "schedule":
         raise UnreadableError("it is not a pretalx or frab schedule, the only XML that readalike reads.")
     return [
-        _talk(
-            {**event.attrib, **{part.tag: "".join(part.itertext()) for part in event}}, room.get("name", "")
-        )
+        talk({**event.attrib, **{part.tag: "".join(part.itertext()) for part in event}}, room.get("name", ""))
         for room in root.iterfind("day/room")
         for event in room.iterfind("event")
     ]
 
 
 def documents(path: Path, talks: Iterable[Talk]) -> Iterator[Found]:
-    for talk in talks:
+    for found in talks:
         record = {
-            "key": talk.id,
-            "title": talk.title,
-            "text": talk.text,
-            "url": talk.link,
+            "key": found.id,
+            "title": found.title,
+            "text": found.text,
+            "url": found.link,
             "publisher": "yes",
         }
-        yield entry(path, record, f"talk {talk.id}")
+        yield entry(path, record, f"talk {found.id}")
 
 
 def read_xml(path: Path) -> Iterator[Found]:
     return documents(path, talks_in_xml(path))
 
 
-def _talk(event: Mapping[str, Any], room: str) -> Talk:
+def talk(event: Mapping[str, Any], room: str = "") -> Talk:
     fields = fields_of(event)
     return Talk(
         id=str(event.get("guid") or fields.get("key", "")),
         title=body.title_of(fields.get("title", "")),
         text=body.tidy(without_markup(f"{event.get('subtitle') or ''}\n{prose_of(fields)}")),
         track=body.title_of(fields.get("topic", "")),
-        room=room,
+        room=room or fields.get("room", ""),
         link=public_link(fields.get("url", "")),
         language=fields.get("language", ""),
     )
