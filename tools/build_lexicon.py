@@ -13,8 +13,8 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
-from lexicon_sources import english_synsets, frequencies, skeleton, word_vectors, wordnet_pairs
 
+from lexicon_sources import english_synsets, frequencies, skeleton, word_vectors, wordnet_pairs
 from readalike.languages.function_words import FUNCTION_WORDS
 from readalike.languages.lexicon import FOLDER, LONGEST_PHRASE, STEM_MARK
 from readalike.languages.stems import stems, unaccented

@@ -13,6 +13,10 @@ from readalike.languages.stems import stems
 FOLDER = paths.DATA / "lexicon"
 STEM_MARK = "-"  # ends an entry that stands for all other forms of its stem
 LONGEST_PHRASE = 4
+CREDITS = (
+    "Spanish and French keywords (CC BY-SA 4.0) come from Wiktionary, the Multilingual Central Repository, "
+    "WordNet 3.0 and wordfreq: readalike/data/lexicon has their credits and licences."
+)
 
 _WORD = re.compile(r"([^\W\d_]+)")
 _APOSTROPHES = ("'", "’")
