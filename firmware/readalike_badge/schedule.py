@@ -30,18 +30,27 @@ _SLOT_MS = 128
 _WINDOW_MS = 68  # half a slot and a frame: of two windows in one slot, the earlier hears the later open
 _SILENT_WINDOW_MS = 280  # a badge that sends nothing gets no answers, so it listens seldom and long
 
+# What must be left of the savings for each kind of spending. Only arriving in a crowd may use them all.
+_HALF = SAVINGS // 2  # for answering news
+_RESERVE = SAVINGS * 3 // 4  # for listening longer after news
+_PLENTY = SAVINGS * 15 // 16  # for second chances
+
 _ANSWERS = 4  # in one wake
+_MONOLOGUE = 20  # frames in a row from one sender, less a turn's worth each wake, past which it floods
 _LINGER_MS = 70  # more listening for each new frame,
 _LINGER_MOST_MS = 500  # up to this far ahead
 
 # The load is in thousandths of the channel, over about this much listening.
 _LOAD_SPAN_MS = 1500
-_CROWDED = 40  # about 27 neighbours
-_THINNED = 20
+_CROWDED = 28  # about 20 neighbours
+_THINNED = 16
+_TOO_LOUD = 80  # for answers
+_MOST_NOISE = 130  # frames that anyone could make slow the turns to one in nine seconds, and no further
 _LONGEST_TURN_MS = 40_000
 
 _GUARD_MS = 20  # for the difference between neighbours' beats
 _INTRODUCTIONS = 3
+_ARRIVAL_BEATS = 10
 _QUIET_BEATS = 8  # before a badge that walks among new people introduces itself again
 
 
@@ -58,6 +67,7 @@ class Schedule(Duty):
         self._extra = _TURN  # an answer or introduction that is due at _extra_at; _TURN if none
         self._extra_at = self._beat_at = self._turn_at = now
         self._answers = self._introductions = self._introduced = self._news = self._step = 0
+        self._beats = 0  # since the crowd began
         self.new_address(now)
 
     def load(self) -> int:
@@ -68,50 +78,59 @@ class Schedule(Duty):
         frame[at] = self._kind | (_HAS_BEAT if self.crowded else 0)
         frame[at + 1] = self.beat.wait(now) // _PHASE_MS if self.crowded else 0
 
-    def heard(self, now: int, address: bytes, frame: bytes, at: int, size: int, novel: bool) -> None:
+    def heard(
+        self, now: int, address: bytes, frame: "bytes | bytearray", at: int, size: int, novel: bool
+    ) -> None:
         kind = frame[at] & 3
-        if not self._count(address, size if kind == _TURN else -1):
+        if not self._count(address, size, kind):
             return
-        if kind == _INTRODUCTION:
-            self._introduced += 1
         # A frame is about half a step of phase old when it is read, which offsets the rounding down.
         votes = kind == _TURN and self._run == 1 and frame[at] & _HAS_BEAT
         if votes and self.beat.vote(now, frame[at + 1] * _PHASE_MS):
             self._introductions = max(self._introductions, 1)
-        if self.allowance <= 0 or not self.ready:
-            return
-        if novel and kind != _INTRODUCTION:
-            self._news += 1
-            ahead = max(diff(self._listen_until, now), 0)
-            if self.frames or self.crowded:
-                self._listen(now, min(ahead + _LINGER_MS, _LINGER_MOST_MS))
-            else:
-                self._listen(now, PERIOD_MS)  # the sender's other frames come with its next wakes
-        if not self.crowded and (novel or kind == _TURN) and self._answers and self.frames:
-            if not self._extra:
-                self._extra = _ANSWER
-                self._extra_at = add(now, 10 + self._random(16))
+        if kind == _INTRODUCTION:
+            self._introduced += 1
+        elif novel and self.ready:
+            self._linger(now)
+        if self.ready and self._answers and not self._extra and self._worth_answering(kind, novel):
+            self._extra = _ANSWER
+            self._extra_at = add(now, 10 + self._random(16))
             if diff(self._extra_at, self.wake_at) < 0:
                 self.wake_at = self._extra_at
 
     def noise(self, address: bytes, size: int) -> None:
-        self._count(address, size)
+        if self.load() < _MOST_NOISE:
+            self._count(address, size, _TURN)
 
     def new_address(self, now: int) -> None:
         self.beat.forget(self._random(PERIOD_MS))
         self._step = self._random(len(_GAPS))
         self._turn_at = add(now, self._random(PERIOD_MS))
 
-    def _count(self, address: bytes, size: int) -> bool:
-        """Add a frame to the load. False once its sender has had more than a turn: one cannot be a crowd."""
+    def _count(self, address: bytes, size: int, kind: int) -> bool:
+        """Add a frame to the load, and say whether to heed it. One address cannot pass for a crowd."""
         sender = address[3] << 16 | address[4] << 8 | address[5]
-        self._run = min(self._run + 1, TURN_FRAMES + 1) if sender == self._sender else 1
+        self._run = min(self._run + 1, 2 * _MONOLOGUE) if sender == self._sender else 1
         self._sender = sender
-        if self._run > TURN_FRAMES:
-            return False
-        if size >= 0:
+        # Only turns are a fair sample of the air: the other frames come because this badge is awake.
+        if kind == _TURN and self._run <= TURN_FRAMES:
             self._busy_us = min(self._busy_us + 536 + 8 * size, 1 << 28)
-        return True
+        return self._run <= _MONOLOGUE
+
+    def _worth_answering(self, kind: int, novel: bool) -> bool:
+        if novel:
+            return self.allowance > _HALF and self.load() < _TOO_LOUD
+        # Someone known may have missed the last answer.
+        return kind == _TURN and not self.crowded and self.allowance > _PLENTY
+
+    def _linger(self, now: int) -> None:
+        self._news += 1
+        if self.allowance <= (0 if self.crowded and self._beats <= _ARRIVAL_BEATS else _RESERVE):
+            return
+        if self.frames or self.crowded:
+            self._listen(now, min(max(diff(self._listen_until, now), 0) + _LINGER_MS, _LINGER_MOST_MS))
+        else:
+            self._listen(now, PERIOD_MS)  # it cannot ask for the sender's other frames, so it waits for them
 
     def _settle(self, now: int) -> None:
         if self.ready:
@@ -126,7 +145,7 @@ class Schedule(Duty):
         if self.crowded:
             if self.load() < _THINNED:
                 self.crowded = False
-                self.beat.support = 0
+                self.beat.support = self._beats = 0
         elif self.load() >= _CROWDED:
             self.crowded = True
             self._extra = _TURN
@@ -146,7 +165,6 @@ class Schedule(Duty):
             self._kind, self._extra = self._extra, _TURN
             if self._kind == _ANSWER:
                 self._answers -= 1
-                self._sender = -1  # so that its next three frames count
                 self._listen(now, _WINDOW_MS)
             return TURN_FRAMES
         if diff(self._turn_at, now) <= 0:
@@ -155,13 +173,14 @@ class Schedule(Duty):
 
     def _take_turn(self, now: int) -> int:
         self._kind = _TURN
-        self._answers = _ANSWERS
+        self._answers = _ANSWERS if self.frames else 0
+        self._run = max(self._run - TURN_FRAMES, TURN_FRAMES)
         window = _WINDOW_MS
         if self.crowded:
             load = min(self.load(), 300)
-            gap = min(3500 + load * load * load // 500, _LONGEST_TURN_MS)
+            gap = min(3500 + load * load * load // 400, _LONGEST_TURN_MS)
             gap += self._random(gap >> 2) - (gap >> 3)
-            if self.allowance > SAVINGS * 7 // 8:
+            if self.allowance > _PLENTY:
                 window += gap >> 6  # what would overflow the savings goes on frames missed so far
         elif self.frames:
             self._step = (self._step + 1) % len(_GAPS)
@@ -177,6 +196,7 @@ class Schedule(Duty):
 
     def _attend_beat(self, now: int) -> None:
         self.beat.tally()
+        self._beats = min(self._beats + 1, _ARRIVAL_BEATS + 1)
         # However the phase has moved, the next beat is between a quarter and five quarters of a period away.
         self._beat_at = add(now, PERIOD_MS // 4 + self.beat.wait(add(now, PERIOD_MS // 4)))
         spread = min(40 + 4 * self._introduced, 500)

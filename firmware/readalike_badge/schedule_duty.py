@@ -71,7 +71,9 @@ class Duty:
         """Write the schedule's header into a summary frame."""
         frame[at] = frame[at + 1] = 0
 
-    def heard(self, now: int, address: bytes, frame: bytes, at: int, size: int, novel: bool) -> None:
+    def heard(
+        self, now: int, address: bytes, frame: "bytes | bytearray", at: int, size: int, novel: bool
+    ) -> None:
         """A summary frame arrived at `now`. It is `novel` unless the same one was heard lately."""
 
     def noise(self, address: bytes, size: int) -> None:
