@@ -1,0 +1,7 @@
+"""Everything between the core and a board: radio, drivers, screens, menus and storage.
+
+`records`, `surface`, `screens`, `menu` and the pages do no I/O; with `storage` and `badge` they run on
+CPython too. `app` is the loop that `main.py` starts.
+"""
+
+VERSION = "0.1.0"
