@@ -138,7 +138,7 @@ def _is_present(match: Match, seconds: int) -> bool:
 
 
 def mark_of(summary: bytes) -> int:
-    return mix(summary, 0, _SUMMARY_BYTES, 0)
+    return mix(0, 0, _SUMMARY_BYTES, summary)
 
 
 @micropython.viper

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from readalike_badge.meeting import Meeting
+    from readalike_badge.schedule_duty import Duty
 
 _PASS = const(32)  # new frames between two ticks, which keeps the buttons alive in a flood
 _EVENTS = const(32)
@@ -36,6 +37,7 @@ _SHARES_AT = const(11)
 _BODY_AT = const(20)
 _REPEAT = const(1)
 _DAMAGED = const(2)
+_len = len  # MicroPython searches its built-ins one by one
 
 
 class Core:
@@ -46,7 +48,7 @@ class Core:
         pack: Pack,
         now_ms: int,
         random: "Callable[[int], bytes]",
-        schedule: "Callable[..., Schedule] | None" = None,
+        schedule: "Callable[..., Duty] | None" = None,
         state: "bytes | None" = None,
     ) -> None:
         settings = pack.settings
@@ -91,7 +93,7 @@ class Core:
         """Take in one frame from the air. Any bytes are safe. Without a match, nothing is allocated."""
         counters = self.counters
         counters["received"] += 1
-        if length > len(frame) or len(address) != 6:
+        if length > _len(frame) or _len(address) != 6:
             counters["rejected"] += 1
             return
         if self._seal:
@@ -125,7 +127,7 @@ class Core:
         self._allowance -= 1
         counters["scored"] += length // _SUMMARY_BYTES
         if not table:
-            self.crowd.offer(frame, _BODY_AT, length)
+            self.crowd.held = self.crowd.offer(frame, _BODY_AT, length)
         found = self.matchers[table].sift(frame, _BODY_AT, length, frame[_SHARES_AT])
         if found:
             self._advance(now_ms)
@@ -140,6 +142,10 @@ class Core:
         self._sieve.held += _PASS - self._allowance
         self._allowance = _PASS
         self._advance(now_ms)
+        held = self.crowd.held
+        if held and self.seconds >= self._crowd_s + (1 if held == BATCH else _CROWD_FLUSH_S):
+            self._crowd_s = self.seconds
+            self.emit(events.CROWD, (self.pack.tables[0].id, self.crowd.take()))
         schedule = self.schedule
         schedule.frames = self._frames()
         if self.meeting and not self.meeting.keep(now_ms):
@@ -278,10 +284,6 @@ class Core:
             self.seconds += passed
             self._second_ms = add(self._second_ms, 1000 * passed)
             self._sieve.age(self.seconds)
-            batch = len(self.crowd.batch)
-            if batch >= BATCH or (batch and self.seconds >= self._crowd_s + _CROWD_FLUSH_S):
-                self._crowd_s = self.seconds
-                self.emit(events.CROWD, (self.pack.tables[0].id, self.crowd.take()))
 
     def _alert(self) -> int:
         """Alert on the best waiting match, if it is time. Returns how long until it is worth trying again."""

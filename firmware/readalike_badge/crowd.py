@@ -10,31 +10,42 @@ from readalike_badge.wire import mix
 SLOTS = const(512)
 BATCH = const(16)  # summaries to a write
 _SUMMARY_BYTES = const(30)
+_RECORD_BYTES = const(32)  # a slot's number, and its summary
 
 
 class Crowd:
     def __init__(self, salt: bytes) -> None:
         self.ranks = bytearray(b"\xff" * SLOTS + salt)  # two bytes of salt follow, to be saved with them
-        self.batch: list[tuple[int, bytes]] = []
+        self.held = 0
+        self._batch = bytearray(BATCH * _RECORD_BYTES)
 
     @micropython.viper
-    def offer(self, frame: object, at: int, end: int):  # type: ignore[no-untyped-def]  # noqa: ANN201
+    def offer(self, frame: object, at: int, end: int) -> int:
+        """Sample the summaries from `at` to `end`. Returns how many now wait to be written."""
         ranks = ptr8(self.ranks)
         salt = ranks[SLOTS] | ranks[SLOTS + 1] << 8
-        while at < end:
-            mark = int(mix(frame, at, at + _SUMMARY_BYTES, salt))
-            if mark >> 7 & 255 < ranks[mark >> 15]:
-                self._keep(frame, at, mark)  # type: ignore[arg-type]
+        held = int(self.held)
+        while at < end and held < BATCH:  # the rest get their chance when the frame is next heard afresh
+            mark = int(mix(salt, at, at + _SUMMARY_BYTES, frame))
+            slot = mark >> 15
+            if mark >> 7 & 255 < ranks[slot]:
+                ranks[slot] = mark >> 7 & 255
+                batch = ptr8(self._batch)
+                data = ptr8(frame)
+                batch[held * _RECORD_BYTES] = slot & 255
+                batch[held * _RECORD_BYTES + 1] = slot >> 8
+                for place in range(_SUMMARY_BYTES):
+                    batch[held * _RECORD_BYTES + 2 + place] = data[at + place]
+                held += 1
             at += _SUMMARY_BYTES
-
-    def _keep(self, frame: bytes, at: int, mark: int) -> None:
-        if len(self.batch) < 4 * BATCH:  # else it waits until its frame is heard afresh
-            self.ranks[mark >> 15] = mark >> 7 & 255
-            self.batch.append((mark >> 15, bytes(frame[at : at + _SUMMARY_BYTES])))
+        return held
 
     def take(self) -> "list[tuple[int, bytes]]":
-        taken, self.batch = self.batch[:BATCH], self.batch[BATCH:]
-        return taken
+        batch, end, self.held = self._batch, self.held * _RECORD_BYTES, 0
+        return [
+            (batch[at] | batch[at + 1] << 8, bytes(batch[at + 2 : at + _RECORD_BYTES]))
+            for at in range(0, end, _RECORD_BYTES)
+        ]
 
 
 def summaries(data: bytes) -> "list[bytes]":

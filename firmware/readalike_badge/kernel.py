@@ -8,7 +8,10 @@ if NATIVE:
 
     @micropython.viper
     def weigh(mask: object, at: int, planes: object, start: int, count: int) -> int:
-        """The sum of popcount(mask & plane[p]) << p. `at` must be even, and `start` a multiple of four."""
+        """The sum of the weights of a mask's set bits. `at` must be even, and `start` a multiple of four.
+
+        Plane p holds bit p of each weight. Several planes are two's complement, so the last counts negative.
+        """
         # Viper keeps the first three locals in registers, and before 1.28 it miscompiles wide pointers
         # with variable indices on RISC-V. Hence the order of these lines, and the pointer arithmetic.
         x = 0
@@ -25,6 +28,7 @@ if NATIVE:
         odd |= odd << 16  # as a literal it would not compile for a 32-bit chip
         first = int(ptr32(planes)) + start
         total = 0
+        sign = -1 if count > 1 else 1
         while count:
             count -= 1
             plane = ptr32(first + count * PLANE_BYTES)
@@ -51,7 +55,8 @@ if NATIVE:
             x = (x & 0x33333333) + (x >> 2 & 0x33333333) + ((y & 0x33333333) + (y >> 2 & 0x33333333) << 1)
             z = (z & 0x33333333) + (z >> 2 & 0x33333333)
             x = (x & 0x0F0F0F0F) + (x >> 4 & 0x0F0F0F0F) + ((z + (z >> 4) & 0x0F0F0F0F) << 2)
-            total += total + (x * 0x01010101 >> 24 & 255)
+            total += total + sign * (x * 0x01010101 >> 24 & 255)
+            sign = 1
         return total
 
 else:
@@ -59,9 +64,9 @@ else:
     def weigh(mask: bytes, at: int, planes: bytes, start: int, count: int) -> int:  # type: ignore[misc]
         bits, total = int.from_bytes(mask[at : at + PLANE_BYTES]), 0
         for plane in range(count):
-            total += (bits & int.from_bytes(planes[start : start + PLANE_BYTES])).bit_count() << plane
-            start += PLANE_BYTES
-        return total
+            last = (bits & int.from_bytes(planes[start : start + PLANE_BYTES])).bit_count() << plane
+            total, start = total + last, start + PLANE_BYTES
+        return total - 2 * last if count > 1 else total
 
 
 def self_test() -> bool:
@@ -71,7 +76,7 @@ def self_test() -> bool:
         expected = 0
         for place in range(4 * PLANE_BYTES):
             both = data[2 + place % PLANE_BYTES] & data[4 + place]
-            expected += bin(both).count("1") << place // PLANE_BYTES
+            expected += bin(both).count("1") * (1, 2, 4, -8)[place // PLANE_BYTES]
         if weigh(data, 2, data, 4, 4) != expected:
             return False
     return True

@@ -5,7 +5,7 @@ import struct
 from readalike_badge.kernel import PLANE_BYTES
 from readalike_badge.native import const, micropython, ptr8
 from readalike_badge.pack import INTERESTS, Pack, damaged
-from readalike_badge.scoring import MAX_PLANES, NO_MATCH, ROW_HEAD, crowding, score
+from readalike_badge.scoring import MAX_PLANES, NO_MATCH, ROW_HEAD, crowding, score, shape_of
 
 HEAD_FORMAT = "<BBH4i"  # mask start, planes, topics, three thresholds, crowding step
 HEAD_BYTES = const(20)
@@ -31,7 +31,8 @@ class Matcher:
         self._incoming = bytearray(self._row_bytes)
         self._slot_of = bytearray(self.topics)  # a topic's slot plus one, or zero
         self._topic_in = bytearray(2 * slots)
-        self._next_slot = 0
+        self._slots, self._next_slot = slots, 0
+        self._shape = shape_of(*head[:3])
 
     @micropython.viper
     def sift(self, frame: object, at: int, end: int, twenties: int) -> int:
@@ -42,7 +43,9 @@ class Matcher:
         affinity = self._affinity
         topics = int(self.topics)
         row_bytes = int(self._row_bytes)
-        threshold = int(self.threshold) + int(self._crowding_step) * int(crowding(twenties))
+        threshold = int(self.threshold)
+        if twenties > 1:
+            threshold = int(self.threshold_for(twenties))
         matches = 0
         bit = 1
         while at < end:
@@ -74,7 +77,9 @@ class Matcher:
     def _load(self, topic: int) -> None:
         size, slot = self._row_bytes, self._next_slot
         self._pack.fill(self._piece, HEAD_BYTES + 2 * self.topics + topic * size, self._incoming)
-        if self._incoming[6] != self.planes:  # the kernel would read past the row
+        if (
+            self._incoming[6] != self._shape[0] or self._incoming[7] != self._shape[1]
+        ):  # viper checks no bounds
             raise damaged()
         evicted = self._topic_in[2 * slot] | self._topic_in[2 * slot + 1] << 8
         if self._slot_of[evicted] == slot + 1:
@@ -82,5 +87,5 @@ class Matcher:
         self.rows[slot * size : slot * size + size] = self._incoming
         self._topic_in[2 * slot], self._topic_in[2 * slot + 1] = topic & 255, topic >> 8
         self._slot_of[topic] = slot + 1
-        self._next_slot = (slot + 1) % (len(self._topic_in) // 2)
+        self._next_slot = (slot + 1) % self._slots
         self._counters["misses"] += 1

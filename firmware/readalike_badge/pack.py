@@ -35,6 +35,7 @@ CARDS = const(7)
 
 MAX_LIST_ITEM = const(1024)
 _SUMMARY_BYTES = const(30)
+_len = len  # MicroPython searches its built-ins one by one
 
 
 class PackError(ValueError):
@@ -67,7 +68,7 @@ class Manifest:
 
     def fill(self, name: str, offset: int, buffer: "bytearray | memoryview") -> None:
         try:
-            whole = self._readinto(name, offset, buffer) == len(buffer)
+            whole = self._readinto(name, offset, buffer) == _len(buffer)
         except OSError:
             whole = False
         if not whole:

@@ -36,9 +36,10 @@ def _candidates(core: "Core") -> "Iterator[bytes]":
 
 
 def _ideal(matcher: Matcher, topic: int) -> bytes:
-    """The summary that has just the bits which the owner's interests weigh most under a topic."""
+    """The summary that has just the bits that count for a match under a topic."""
     top_plane = matcher.row_of(topic) + ROW_HEAD + (matcher.planes - 1) * PLANE_BYTES
     summary = bytearray(topic.to_bytes(2, "little")) + matcher.rows[top_plane : top_plane + PLANE_BYTES]
     if matcher.mask_start != PAPER_MASK_START:
+        summary[4:] = bytes(byte ^ 255 for byte in summary[4:])  # the top plane holds the signs
         summary[2:4] = pack_hedge(topic, FULL_CONFIDENCE, 0).to_bytes(2, "little")
     return bytes(summary)

@@ -28,7 +28,7 @@ FOR_MEETING = const(-5)
 
 
 @micropython.viper
-def mix(data: object, at: int, end: int, mixed: int) -> int:
+def mix(mixed: int, at: int, end: int, data: object) -> int:
     """A 24-bit hash of the bytes between two even places. It guards against accident, not against forgers."""
     halves = ptr16(data)
     at >>= 1
@@ -44,7 +44,7 @@ def is_whole(frame: object, length: int) -> bool:
     """Whether a frame that `classify` recognised has the checksum that its header claims."""
     head = ptr8(frame)
     claimed = head[CHECK_AT] | head[CHECK_AT + 1] << 8 | head[CHECK_AT + 2] << 16
-    return claimed == int(mix(frame, TABLE_AT, length, head[KIND_AT] << 8 | head[SHARES_AT]))
+    return claimed == int(mix(head[KIND_AT] << 8 | head[SHARES_AT], TABLE_AT, length, frame))
 
 
 @micropython.viper
@@ -82,7 +82,7 @@ def encode(kind: int, table_id: bytes, body: "bytes | bytearray", shares: int = 
     frame[SHARES_AT] = min((shares + 19) // 20, 255)
     frame[TABLE_AT:BODY_AT] = table_id
     frame[BODY_AT : BODY_AT + len(body)] = body
-    check = mix(frame, TABLE_AT, len(frame), kind << 8 | frame[SHARES_AT])
+    check = mix(kind << 8 | frame[SHARES_AT], TABLE_AT, len(frame), frame)
     frame[CHECK_AT:SHARES_AT] = check.to_bytes(3, "little")
     return frame
 

@@ -9,7 +9,7 @@ from readalike.errors import ReadalikeError
 from readalike_badge import scoring
 from readalike_badge.kernel import PLANE_BYTES
 from readalike_badge.scoring import NO_MATCH
-from readalike_badge.summary import PAPER_MASK_START, ROW_HEAD_BYTES, STRICTNESS, SUMMARY_BYTES
+from readalike_badge.summary import ROW_HEAD_BYTES, STRICTNESS, SUMMARY_BYTES
 
 
 def check_strictness(strictness: str) -> None:
@@ -41,10 +41,12 @@ class Interests:
     def badge_rows(self) -> bytes:
         """The rows as the firmware holds them, padded to whole words: see `scoring.ROW_HEAD`."""
         rows = np.frombuffer(self.rows, np.uint8).reshape(-1, self.row_bytes)
-        shape = np.full((len(rows), 2), (self.planes, self.mask_start > PAPER_MASK_START), np.uint8)
+        shape = np.frombuffer(scoring.shape_of(self.mask_start, self.planes, len(rows)) * len(rows), np.uint8)
         planes = np.zeros((len(rows), self.planes, PLANE_BYTES), np.uint8)
         planes[:, :, self.mask_start - 2 :] = rows[:, ROW_HEAD_BYTES:].reshape(len(rows), self.planes, -1)
-        return np.hstack([rows[:, :ROW_HEAD_BYTES], shape, planes.reshape(len(rows), -1)]).tobytes()
+        return np.hstack(
+            [rows[:, :ROW_HEAD_BYTES], shape.reshape(-1, 2), planes.reshape(len(rows), -1)]
+        ).tobytes()
 
     def threshold_for(self, shares: int) -> int:
         """The threshold for the summaries of a neighbour who shares this many documents."""
@@ -63,11 +65,11 @@ class Interests:
 
 
 def pack_rows(bias: np.ndarray, gain: np.ndarray, weights: np.ndarray, planes: int) -> bytes:
-    """Rows from each topic's bias, gain and unsigned weights (topics x mask bits, below 2**planes)."""
+    """Rows from each topic's bias, gain and weights (topics x mask bits): signed, if planes > 1."""
     topics = len(weights)
     parts = [
         bias.astype("<i4").view(np.uint8).reshape(topics, 4),
         gain.astype("<u2").view(np.uint8).reshape(topics, 2),
-        *(np.packbits(weights.astype(np.uint8) >> p & 1, axis=1, bitorder="little") for p in range(planes)),
+        *(np.packbits(weights.astype(np.int8) >> p & 1, axis=1, bitorder="little") for p in range(planes)),
     ]
     return np.hstack(parts).tobytes()

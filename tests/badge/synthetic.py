@@ -28,10 +28,10 @@ def semantic_summary(topic, seed):
 
 
 def semantic_part():
-    """Likes every topic but the last. The score counts the bits shared with the topic's first document."""
+    """Likes every topic but the last. A bit counts for a match if the topic's first document has it."""
     own = np.array([bits(semantic_summary(topic, 0)[4:]) for topic in range(5)]).astype(int)
-    weights = own * 15
-    bias = -weights.sum(axis=1) // 2 - np.array([0, 0, 0, 0, 10_000])
+    weights = own * 14 - 7
+    bias = np.array([0, 0, 0, 0, -10_000])
     rows = pack_rows(bias, np.full(5, 256), weights, 4)
     interests = Interests(b"semantic", 4, 4, rows, bytes(10), (200, 300, 700), crowding_step=100)
     topic_words = [(2 * topic, 2 * topic + 1) for topic in range(5)]
