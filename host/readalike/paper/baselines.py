@@ -8,7 +8,7 @@ from sklearn.feature_selection import mutual_info_classif
 from sklearn.naive_bayes import MultinomialNB
 
 from readalike.corpus import Row
-from readalike.paper.terms import may_be_keyword, terms_if_readable
+from readalike.paper.terms import may_be_keyword, terms
 
 
 def mutual_information_keywords(rows: Sequence[Row], count: int, min_documents: int) -> list[str]:
@@ -22,7 +22,7 @@ def mutual_information_keywords(rows: Sequence[Row], count: int, min_documents: 
 
 class NaiveBayes:
     def __init__(self, rows: Sequence[Row], keywords: Iterable[str]) -> None:
-        self._vectoriser = CountVectorizer(analyzer=terms_if_readable, vocabulary=sorted(set(keywords)))
+        self._vectoriser = CountVectorizer(analyzer=terms, vocabulary=sorted(set(keywords)))
         matrix = self._vectoriser.transform(row.full_text for row in rows)
         self._model = MultinomialNB().fit(matrix, [row.topic for row in rows])
 
@@ -34,4 +34,4 @@ class NaiveBayes:
 
 
 def _candidates(text: str) -> Iterable[str]:
-    return filter(may_be_keyword, terms_if_readable(text))
+    return filter(may_be_keyword, terms(text))

@@ -14,7 +14,7 @@ from scipy import sparse
 
 from readalike.corpus import Row
 from readalike.errors import ReadalikeError
-from readalike.paper.terms import may_be_keyword, terms_if_readable
+from readalike.paper.terms import may_be_keyword, read_terms
 from readalike_badge.summary import MAX_TOPICS
 
 CHUNK_ROWS = 4000
@@ -31,6 +31,7 @@ class Chunk:
     vocabulary: list[str]
     starts: np.ndarray
     words: np.ndarray
+    untranslated: int  # rows in a language that is read as written
 
 
 Mapper = Callable[[Callable[[list[Row]], Chunk], Iterable[list[Row]]], Iterable[Chunk]]
@@ -40,10 +41,13 @@ def read_chunk(rows: list[Row]) -> Chunk:
     """The map step, which is most of the work of training and may run on another machine."""
     numbers: dict[str, int] = defaultdict(count().__next__)
     starts, words = [0], array("i")
+    untranslated = 0
     for row in rows:
-        words.extend(map(numbers.__getitem__, terms_if_readable(row.full_text)))
+        tokens, obstacle = read_terms(row.full_text)
+        untranslated += bool(obstacle)
+        words.extend(map(numbers.__getitem__, tokens))
         starts.append(len(words))
-    return Chunk([row.topic for row in rows], list(numbers), np.array(starts), np.array(words))
+    return Chunk([row.topic for row in rows], list(numbers), np.array(starts), np.array(words), untranslated)
 
 
 class Documents:
@@ -54,7 +58,7 @@ class Documents:
         topics: dict[str, int] = defaultdict(count().__next__)
         numbers: dict[str, int] = defaultdict(count().__next__)
         frequency = np.zeros(0, np.int64)
-        self.size = 0
+        self.size = self.untranslated = 0
         for chunk in chunks:
             labels = np.array([topics[topic] for topic in chunk.topics])
             _check_topics(topics)
@@ -66,6 +70,7 @@ class Documents:
                 np.save(spool, part)
             self._chunks += 1
             self.size += len(labels)
+            self.untranslated += chunk.untranslated
         if len(topics) < 2:
             found = f"only one topic, '{next(iter(topics))}'" if topics else "no rows to train on"
             raise ReadalikeError(f"The corpus has {found}. Give it documents of two topics or more.")
@@ -115,6 +120,8 @@ def _chunks(rows: Iterable[Row]) -> Iterator[list[Row]]:
 
 
 def _check_topics(topics: dict[str, int]) -> None:
+    if "" in topics:
+        raise ReadalikeError("Some rows have no topic, and the paper method needs one for each. Label them.")
     if len(topics) > MAX_TOPICS:
         raise ReadalikeError(f"The corpus has more than {MAX_TOPICS} topics. Merge the thin ones.")
     if any(topic.count("/") >= MAX_DEPTH for topic in topics):
@@ -123,4 +130,4 @@ def _check_topics(topics: dict[str, int]) -> None:
 
 def _floor(rows_per_topic: float) -> int:
     """A rare word is precise by chance. This floor gives lists of about the published size on its corpora."""
-    return max(2, round(0.42 * rows_per_topic**0.5))
+    return max(2 if rows_per_topic < 10 else 3, round(0.42 * rows_per_topic**0.5))

@@ -7,10 +7,9 @@ from functools import cached_property
 import numpy as np
 
 from readalike.interests import Interests
-from readalike.languages import UnsupportedLanguage
 from readalike.paper.matching import CROWDING_STEP, MASK_BITS, THRESHOLDS, rows_for, wanted_keywords
 from readalike.paper.ragged import Ragged
-from readalike.paper.terms import may_be_keyword, terms, terms_if_readable
+from readalike.paper.terms import may_be_keyword, read_terms, terms
 from readalike.paper.tree import Tree
 from readalike.table import BadgeTable, Digest, Skipped, Table
 from readalike.table.file import Contents
@@ -40,6 +39,7 @@ class PaperTable(Table):
         self._keywords: tuple[str, ...] = (*self.vocabulary, *header["other_keywords"])
         if not all(isinstance(text, str) for text in self._keywords):
             raise ValueError("a keyword is not text")
+        self._reads_other_languages = bool(header["other_languages"])
         self._tree = Tree(self.topics)
         lists, words, carried = len(self._tree.names), len(self._keywords), len(self.vocabulary)
         self._lists = Ragged.read(arrays, "list", lists=lists, below=words)
@@ -55,7 +55,7 @@ class PaperTable(Table):
 
     def classify(self, texts: Iterable[str]) -> list[int | None]:
         """Each text's topic by MostWords, or None if it has no keyword of any topic."""
-        return [self._most_words(self._find(terms_if_readable(text))) for text in texts]
+        return [self._most_words(self._find(terms(text))) for text in texts]
 
     def generalisations(self, word: str) -> list[str]:
         """What extension adds to a document that has this word."""
@@ -98,10 +98,9 @@ class PaperTable(Table):
         return digests
 
     def _digest_one(self, text: str) -> Digest | Skipped:
-        try:
-            tokens = terms(text)
-        except UnsupportedLanguage as language:
-            return Skipped(str(language))
+        tokens, obstacle = read_terms(text)
+        if obstacle and not self._reads_other_languages:
+            return Skipped(obstacle)
         found = self._find(tokens)
         if len(found) < MIN_WORDS and sum(map(may_be_keyword, tokens)) < MIN_WORDS:
             return Skipped("too little text to judge")

@@ -10,19 +10,20 @@ WORDS_PER_MENTION = 1000
 MAX_WORD_LENGTH = 24  # longer runs of letters are encoded data, and would not fit on the badge's screen
 
 
-def terms(text: str) -> set[str]:
-    """Raises UnsupportedLanguage if the text cannot be put into English."""
-    tokens = words(to_english(text))
-    if len(tokens) <= WORDS_PER_MENTION:
-        return set(tokens)
-    return {token for token, count in Counter(tokens).items() if count * WORDS_PER_MENTION >= len(tokens)}
-
-
-def terms_if_readable(text: str) -> set[str]:
+def read_terms(text: str) -> tuple[set[str], str]:
+    """The words in English and "", or else the words as written and why they could not be translated."""
     try:
-        return terms(text)
-    except UnsupportedLanguage:
-        return set()
+        tokens, obstacle = words(to_english(text)), ""
+    except UnsupportedLanguage as language:
+        tokens, obstacle = words(text), str(language)
+    if len(tokens) <= WORDS_PER_MENTION:
+        return set(tokens), obstacle
+    least = len(tokens) / WORDS_PER_MENTION
+    return {token for token, count in Counter(tokens).items() if count >= least}, obstacle
+
+
+def terms(text: str) -> set[str]:
+    return read_terms(text)[0]
 
 
 def may_be_keyword(token: str) -> bool:

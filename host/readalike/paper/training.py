@@ -1,6 +1,6 @@
 """Training a table by the paper method."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
@@ -16,6 +16,9 @@ from readalike.paper.selection import Selection, select_keywords
 from readalike.paper.table import PaperTable
 from readalike.paper.tree import Tree
 from readalike.table.file import Contents
+
+# A table that saw fewer rows in languages it cannot translate would know their words only by coincidence.
+OTHER_LANGUAGES_SHARE = 0.05
 
 
 def train(
@@ -44,7 +47,7 @@ def train(
         if not len(lists.items):
             raise ReadalikeError(
                 f"No word occurs in {documents.min_documents} documents of the corpus, so there are no "
-                "keywords to choose from. Add more documents in English, Spanish or French."
+                "keywords to choose from. Add more documents, or longer ones."
             )
         bits = lay_out(documents, tree, selections)
         carried = np.unique(bits.items)
@@ -60,7 +63,7 @@ def train(
 
 
 def _assemble(
-    header: dict[str, object],
+    chosen: Mapping[str, object],
     documents: Documents,
     selections: Sequence[Selection],
     lists: Ragged,
@@ -74,12 +77,14 @@ def _assemble(
     place = np.zeros(len(documents.vocabulary), int)
     place[keywords] = np.arange(len(keywords))
     hits = np.concatenate([selection.hits for selection in selections])
-    header = header | {
+    header = {
+        **chosen,
         "method": "paper",
         "topics": documents.topics,
         "vocabulary": [documents.vocabulary[word] for word in carried],
         "other_keywords": [documents.vocabulary[word] for word in others],
         "min_documents": documents.min_documents,
+        "other_languages": documents.untranslated >= OTHER_LANGUAGES_SHARE * documents.size,
     }
     arrays = {
         **Ragged(lists.starts, place[lists.items]).arrays("list"),

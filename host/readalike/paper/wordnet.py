@@ -19,8 +19,8 @@ def open_wordnet() -> Any:
             wordnet.ensure_loaded()
     except (LookupError, OSError, ValueError, zipfile.BadZipFile) as error:
         raise ReadalikeError(
-            "NLTK's WordNet data is missing, damaged, or refused because other accounts can write to it. Run "
-            "'python -m nltk.downloader wordnet', or set NLTK_DATA to a private folder with corpora/wordnet."
+            "NLTK's WordNet data is missing, damaged, or refused by NLTK (as hard links and files that "
+            "others can write are). Run 'python -m nltk.downloader wordnet', or point NLTK_DATA at a copy."
         ) from error
     return wordnet
 
