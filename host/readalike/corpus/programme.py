@@ -29,16 +29,19 @@ def rows(talks: Sequence[Talk], notes: list[str]) -> Iterator[Row]:
 
 
 def _subject_tracks(talks: Sequence[Talk]) -> set[str]:
-    rooms: dict[str, Counter[str]] = defaultdict(Counter)
+    tracks: dict[str, list[Talk]] = defaultdict(list)
     for talk in talks:
-        if talk.track:
-            rooms[talk.track][talk.room] += 1
-    subjects = {track for track in rooms if not _PLACE.fullmatch(track)}
-    # One track with a room named after it is still a subject. If most are like that, they are venues.
-    housed = sum(rooms[track].total() for track in subjects if _is_named_like_its_room(track, rooms[track]))
-    return subjects if 2 * housed <= sum(rooms[track].total() for track in subjects) else set()
+        if talk.track and not _PLACE.fullmatch(talk.track):
+            tracks[talk.track].append(talk)
+    # One track that is named like its room may still be a subject. If most are, they are venues.
+    housed = sum(len(members) for track, members in tracks.items() if _is_venue(track, members))
+    return set(tracks) if 2 * housed <= sum(map(len, tracks.values())) else set()
 
 
-def _is_named_like_its_room(track: str, rooms: Counter[str]) -> bool:
-    room, talks = rooms.most_common(1)[0]
-    return talks >= 0.9 * rooms.total() and bool(set(words(track)) & set(words(room)) - STOP_WORDS)
+def _is_venue(track: str, talks: Sequence[Talk]) -> bool:
+    """Named like the one room that it uses, and with a name that its talks do not speak of."""
+    name = set(words(track)) - STOP_WORDS
+    room, held_there = Counter(talk.room for talk in talks).most_common(1)[0]
+    if held_there < 0.9 * len(talks) or name.isdisjoint(words(room)):
+        return False
+    return 4 * sum(not name.isdisjoint(words(f"{talk.title} {talk.text}")) for talk in talks) < len(talks)

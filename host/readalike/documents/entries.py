@@ -6,7 +6,7 @@ from functools import lru_cache
 from html import unescape
 from pathlib import Path
 
-from readalike.documents import body
+from readalike.documents import body, latex
 from readalike.documents.model import Document, Found, Unread
 from readalike.documents.publication import doi_in, public_link
 
@@ -73,7 +73,7 @@ def prose_of(fields: Mapping[str, str]) -> str:
 def entry(source: Path, record: Mapping[str, object], place: str, attachment: Path | None = None) -> Found:
     """The Document of one record. `place` says where it stands, in case it cannot be used."""
     fields = fields_of(record)
-    title = body.title_of(without_markup(fields.get("title", "")))
+    title = body.title_of(latex.with_accents(without_markup(fields.get("title", "")[:2000])))
     text = body.tidy(without_markup(prose_of(fields)))
     if not title and not text:
         return Unread(source, f"{place} has no title and no text.")

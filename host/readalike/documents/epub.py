@@ -2,7 +2,9 @@
 
 import posixpath
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
+from itertools import accumulate
 from pathlib import Path
 from urllib.parse import unquote
 from xml.etree.ElementTree import Element
@@ -92,8 +94,10 @@ def _encrypted(archive: Archive) -> set[str]:
 
 
 def _text(archive: Archive, names: list[str], *, body_only: bool) -> str:
-    if len(names) > _MAX_SECTIONS_READ:  # with the last, where Project Gutenberg marks the end
-        names = [names[n * (len(names) - 1) // (_MAX_SECTIONS_READ - 1)] for n in range(_MAX_SECTIONS_READ)]
+    if len(names) > _MAX_SECTIONS_READ:  # those at even steps through the bytes, and the first and last
+        ends = list(accumulate(archive.getinfo(name).file_size for name in names))
+        steps = (step * ends[-1] // _MAX_SECTIONS_READ for step in range(_MAX_SECTIONS_READ + 1))
+        names = list(dict.fromkeys(names[bisect_left(ends, step)] for step in steps))
     texts = []
     for name in names:
         source = decode(archive.part(name))

@@ -91,7 +91,7 @@ def read_file(path: Path) -> list[Found]:
         documents: list[Document] = []
         complaints: list[Unread] = []
         for found in parse(path):
-            (documents if isinstance(found, Document) else complaints).append(found)  # type: ignore[arg-type]
+            (documents if isinstance(found, Document) else complaints).append(found)
             if len(documents) + len(complaints) > MAX_ENTRIES:
                 raise UnreadableError(f"it has more than {MAX_ENTRIES:,} entries. Split it up.")
         if not documents and not complaints:

@@ -25,7 +25,8 @@ _REFUSALS = {
     pdfium.raw.FPDF_ERR_SECURITY: "it is locked by DRM. Add a reference to it instead, with its abstract.",
 }
 _NOT_A_TITLE = re.compile(
-    r"^(?:microsoft |untitled|arxiv:|doi:|pii:|https?:|slide \d|powerpoint|chapter \d|contents$|abstract$)"
+    r"^(?:microsoft |untitled|arxiv:|doi:|pii:|https?:|slide \d|powerpoint|chapter \d|abstract$)"
+    r"|^(?:table of )?contents$|^proceedings of|^[a-z-]+/\d{7}"
     r"|^(?:\d\.? )?introduction$|\.(?:pdf|docx?|dvi|tex|indd|qx[dp]|e?ps|rtf|odt)$|^\S*[\d_]\S*$"
     r"|^(?:research|original|review) (?:article|paper)$",
     re.IGNORECASE,
@@ -50,7 +51,8 @@ def read(path: Path) -> Iterator[Found]:
 
 def sample_pages(pdf: pdfium.PdfDocument) -> dict[int, str]:
     """The text of pages spread over the document, by number. Pages that are not body are empty."""
-    pages, characters = {}, 0
+    pages: dict[int, str] = {}
+    characters = 0
     for number in _spread(len(pdf)):
         if characters >= ENOUGH_CHARACTERS or len(pages) == MAX_PAGES_READ:
             break
@@ -103,9 +105,11 @@ def _title(pdf: pdfium.PdfDocument, front: str) -> str:
     stated = body.title_of(pdf.get_metadata_value("Title"))
     if _NOT_A_TITLE.search(stated):
         stated = ""
-    if stated and "".join(words(stated)) in "".join(words(body.one_line(front))):
-        return stated
-    return _headline(pdf) or stated
+    headline, letters = _headline(pdf), "".join(words(stated))
+    if stated and letters in "".join(words(body.one_line(front))):
+        is_cut_short = headline.lower().startswith(f"{stated.lower()}:")
+        return headline if is_cut_short else stated
+    return headline or (stated if stated.count(" ") > 1 else "")
 
 
 def _headline(pdf: pdfium.PdfDocument) -> str:
@@ -126,9 +130,10 @@ def _headline(pdf: pdfium.PdfDocument) -> str:
         return ""
     largest, headline = max(sizes[:15]), []
     for size, text in lines:
-        if abs(size - largest) < 0.06 * largest:
+        if abs(size - largest) < 0.1 * largest:
             headline.append(text)
         elif headline:
             break
-    title = body.one_line(" ".join(headline))
-    return title if " " in title and len(title) < 250 and not _NOT_A_TITLE.search(title) else ""
+    title = body.one_line(" ".join(headline)).rstrip("*∗†⋆ ")
+    is_whole = " " in title and len(title) < 250 and not title.partition(" ")[0].islower()
+    return title if is_whole and not _NOT_A_TITLE.search(title) else ""

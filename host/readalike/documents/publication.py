@@ -20,19 +20,23 @@ _ARXIV_STAMP = re.compile(r"^arXiv:(\d{4}\.\d{4,5}|[a-zA-Z.-]{2,20}/\d{7})v\d+ +
 _IMPRINT = re.compile(
     r"^(?:e-?)?IS[BS]N(?:-1[03])?:? ?\(?\d[\d -]{6}"
     r"|^Published (?:as a|in Transactions|online)"
-    r"|^Proceedings of (?:the |Machine).{0,160}(?:19|20)\d\d"
+    r"|^Proceedings of (?:the |Machine).{0,160}(?:(?:19|20)\d\d|pages \d)"
+    r"|^.{0,90}\bVol(?:\.|ume) ?\d+,? (?:No\.|Number|Issue) ?\d.{0,60}$"
     r"|^\d\d(?:st|nd|rd|th) Conference on .{0,80}20\d\d\)"
     r"|^.{0,80}Journal .{0,80}\((?:19|20)\d\d\),? \d+ ?[-–] ?\d+"
-    r"|(?:©|Copyright) ?(?:19|20)\d\d,? (?:by )?(?:the )?(?:Published by )?"
-    r"(?:IEEE|Elsevier|Springer|(?:John )?Wiley|American \w+ (?:Society|Association)|Association for Comp)"
+    r"|(?:©|Copyright|^[c0] ) ?(?:19|20)\d\d,? (?:by )?(?:the )?(?:Published by )?"
+    r"(?:IEEE|ACM|VLDB|Elsevier|Springer"
+    r"|(?:John )?Wiley|American \w+ (?:Society|Association)|Association for)"
     r"|^(?:\ufeff|\*\*\* ?START OF TH\w+ |The )?(?:Project Gutenberg|PROJECT GUTENBERG)",
     re.MULTILINE,
 )
 _DRAFT_NAME = re.compile(
     r"(?<![a-z])(?:drafts?|borrador|brouillon|confidential|unpublished|private)(?![a-z])", re.IGNORECASE
 )
+# What authors write on a draft, and the blanks of a journal's template.
 _DRAFT_TEXT = re.compile(
-    r"\bDRAFT\b|\bCONFIDENTIAL\b|(?i:^(?:draft|confidential|borrador|brouillon)\b"
+    r"\bDRAFT\b|\bCONFIDENTIAL\b|[X-]XXX|nnnnn|LATEX CLASS FILES|Woodstock ’18|Conference’17"
+    r"|(?i:^(?:draft|confidential|borrador|brouillon)\b"
     r"|do not (?:distribute|cite|circulate|share|quote)|not for (?:distribution|circulation)"
     r"|(?:under|for peer) review|submitted (?:to|for)|anonymous (?:author|submission))",
     re.MULTILINE,

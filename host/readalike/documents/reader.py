@@ -47,7 +47,7 @@ def read_paths(
     paths: Iterable[str | os.PathLike[str]], advance: Callable[[int], None] | None = None
 ) -> Reading:
     """Every document in some files and folders. `advance` is told of each file done."""
-    names = tuple(map(os.fspath, paths))
+    names = tuple(os.fspath(path) for path in paths)
     tree = walk(names)
     reading = Reading([], tree.unread, names)
     for _, contents in read_files(tree.files):

@@ -2,11 +2,10 @@
 
 import logging
 import re
-from collections.abc import Callable, Iterator
-from functools import cache
+from collections.abc import Iterator
 from pathlib import Path
 
-from readalike.documents import records, schedule
+from readalike.documents import latex, records, schedule
 from readalike.documents.decode import read_text
 from readalike.documents.entries import entry, field_of
 from readalike.documents.model import Found, Unread, UnreadableError
@@ -77,24 +76,4 @@ def _from_latex(name: str, value: str) -> str:
     known = field_of(name)
     if not known or known[0] not in _LATEX_FIELDS:
         return re.sub(r"\\url|[\\{}]", "", value)
-    value = " ".join(value.split())
-    if "\\" in value or value.count("$") > 1:
-        # Exporters leave these two unescaped, and LaTeX would drop all that follows a per cent sign.
-        return _latex_converter()(re.sub(r"(?<!\\)([%&])", r"\\\1", value))
-    return value.replace("{", "").replace("}", "").replace("---", "—").replace("--", "–").replace("~", " ")
-
-
-@cache
-def _latex_converter() -> Callable[[str], str]:
-    from pylatexenc.latex2text import LatexNodes2Text
-    from pylatexenc.latexwalker import get_default_latex_context_db
-
-    converter, context = LatexNodes2Text(), get_default_latex_context_db()
-
-    def convert(latex: str) -> str:
-        try:
-            return str(converter.latex_to_text(latex, latex_context=context))
-        except (AttributeError, LookupError, TypeError, ValueError):  # a macro without its arguments
-            return re.sub(r"\\[a-zA-Z]*|[{}$]", "", latex)
-
-    return convert
+    return latex.to_text(value)

@@ -30,6 +30,8 @@ def is_schedule(value: object) -> bool:
 
 def talks_in_json(value: Any) -> list[Talk]:
     try:
+        if "events" in value["schedule"]:  # the newer layout, with one list for all days
+            return [talk(_with_plain_names(event)) for event in value["schedule"]["events"]]
         days = value["schedule"]["conference"]["days"]
         return [
             talk(event, room) for day in days for room, events in day["rooms"].items() for event in events
@@ -78,3 +80,8 @@ def talk(event: Mapping[str, Any], room: str = "") -> Talk:
         link=public_link(fields.get("url", "")),
         language=fields.get("language", ""),
     )
+
+
+def _with_plain_names(event: Mapping[str, Any]) -> dict[str, Any]:
+    places = {key: event[key] for key in ("room", "track") if isinstance(event.get(key), dict)}
+    return {**event, **{key: place.get("name") or place.get("slug") for key, place in places.items()}}

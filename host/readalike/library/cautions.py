@@ -23,9 +23,12 @@ CAUTIONS = ("draft", *SUBJECTS)
 _SURE_POINTS = 1.0
 _HINT_POINTS = 0.3
 _SHORT_TEXT_WORDS = 200  # up to here, one sure word is enough
+_FEWEST_POINTS = 0.55  # two hints, for a text of a few lines
 _TITLE_WORDS = 20
 _TOPIC_SHARE = 0.3
-_LOOKALIKES = frozenset(("academia", "bohemia", "godot", "suitis"))
+_LOOKALIKES = frozenset(
+    ("academia", "bohemia", "premia", "symbiosis", "meiosis", "manchuria", "liguria", "etruria")
+)
 
 
 def subjects(text: str, table: Table, digest: Digest) -> tuple[str, ...]:
@@ -50,8 +53,11 @@ def in_text(text: str) -> set[str]:
 def named_by(topic: str) -> frozenset[str]:
     """The subjects that a topic's path names."""
     names = words(topic)
-    sure = {subject for name in names for subject, points in _signals(name) if points == _SURE_POINTS}
-    return frozenset(sure | {*names} & {*SUBJECTS})
+    return frozenset(_sure_of(names) | {*names} & {*SUBJECTS})
+
+
+def _sure_of(names: list[str]) -> set[str]:
+    return {subject for name in names for subject, points in _signals(name) if points == _SURE_POINTS}
 
 
 def _in_words(text: str) -> set[str]:
@@ -60,9 +66,9 @@ def _in_words(text: str) -> set[str]:
     for word, count in Counter(tokens).items():
         for subject, weight in _signals(word):
             points[subject] += weight * math.sqrt(count)  # type: ignore[assignment]
-    needed = max(1, len(tokens) / _SHORT_TEXT_WORDS) ** 0.7
+    needed = max(_FEWEST_POINTS, (len(tokens) / _SHORT_TEXT_WORDS) ** 0.7)
     title = words(text.partition("\n")[0])
-    in_title = named_by(" ".join(title)) - {"law"} if len(title) <= _TITLE_WORDS else frozenset()
+    in_title = _sure_of(title) if len(title) <= _TITLE_WORDS else set()
     return {subject for subject, total in points.items() if total >= needed} | in_title
 
 

@@ -123,7 +123,7 @@ def _cover(likeness: Likeness, candidates: Sequence[bytes], shared: Sequence[byt
     if not candidates:
         return []
     alike = np.array([likeness.to_each(summary) for summary in candidates])
-    covered = np.max([np.zeros(len(candidates)), *map(likeness.to_each, shared)], axis=0)
+    covered = np.max([[0.0] * len(candidates), *map(likeness.to_each, shared)], axis=0)
     chosen: list[int] = []
     for _ in range(min(count, len(candidates))):
         gains = np.maximum(alike - covered, 0).sum(axis=1)
