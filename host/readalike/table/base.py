@@ -139,6 +139,10 @@ class Table(ABC):
             raise TypeError("pass a list of texts, not one text")
         return self._digest(list(texts), advance or (lambda _done: None))
 
+    def digest_corpus(self, texts: Sequence[str], advance: Callable[[int], None]) -> list[Digest | Skipped]:
+        """`digest` for texts that are nobody's own, so that a method may keep its work in the cache."""
+        return self.digest(texts, advance)
+
     def compile(
         self,
         digests: Sequence[Digest],

@@ -1,0 +1,132 @@
+"""From a corpus to a table."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from readalike.corpus import Row
+from readalike.errors import ReadalikeError
+from readalike.semantic import code, encoder
+from readalike.semantic.table import SemanticTable, places_of
+from readalike.semantic.training import discovery
+from readalike.semantic.training.axes import balanced_sample, fit_axes
+from readalike.semantic.training.observations import Mapper, Observations, observe
+from readalike.semantic.training.topic_model import fit_topic_model, topic_means
+from readalike.semantic.training.vocabulary import choose_vocabulary
+from readalike.table import Table
+from readalike.table.file import Contents
+from readalike.terminal import counted
+from readalike_badge.summary import MAX_TOPICS
+
+# What sharing a topic is worth, in cosines. A table for one crowd has topics that its people care about;
+# a general table's topics are rough labels on texts that it has never seen the like of.
+TOPIC_WEIGHT = 2.5
+GENERAL_TOPIC_WEIGHT = 0.6
+
+_BORROWED_ROWS = 1500  # the default table's spread of vectors counts as this many rows
+_BACKGROUND_ROWS = 1000
+_MAX_UNLABELLED_ROWS = 10_000
+
+
+@dataclass(frozen=True)
+class Trained:
+    table: SemanticTable
+    accuracy: float  # the share of held-out rows that were given their own topic
+
+
+def train(
+    rows: Iterable[Row],
+    *,
+    name: str,
+    credits: str = "",
+    general: bool = False,
+    doubt_labels: bool = False,
+    mapper: Mapper = map,
+    note: Callable[[str], None] = lambda _line: None,
+) -> Trained:
+    """Read `rows` once and fit a table. The same rows give the same table, whichever `mapper` shares the work.
+
+    A `general` table stands alone; any other leans on the default one. With `doubt_labels`, labels that are
+    missing or unrelated to the texts, as a programme's tracks can be, give way to topics found in the texts.
+    """
+    seen = observe(rows, mapper)
+    for reason, count in sorted(seen.skipped.items()):
+        note(f"Left out {counted(count, 'row')}: {reason}.")
+    if len(seen.labels) < 2:
+        raise ReadalikeError("The corpus has too few rows with usable text. Give it several for each topic.")
+    with threadpool_limits(1):  # sums must not depend on the core count
+        labels = _subject_labels(seen, note) if doubt_labels else seen.labels
+        base = None if general else Table.default().contents
+        return _fit(seen, labels, base, {"name": name, "credits": credits})
+
+
+def _subject_labels(seen: Observations, note: Callable[[str], None]) -> list[str]:
+    if discovery.labels_are_subjects(seen):
+        return discovery.fill_in_labels(seen)
+    if len(seen.labels) > _MAX_UNLABELLED_ROWS:
+        raise ReadalikeError(f"Topics can be found for at most {_MAX_UNLABELLED_ROWS:,} talks. Label them.")
+    note("The tracks are missing or do not name subjects, so the topics come from the texts.")
+    return discovery.discover_labels(seen)
+
+
+def _fit(seen: Observations, labels: list[str], base: Contents | None, naming: dict[str, str]) -> Trained:
+    topics = sorted(set(labels))
+    if len(topics) < 2:
+        raise ReadalikeError(f"The corpus has only one topic, '{topics[0]}'. Add rows of at least one more.")
+    if len(topics) > MAX_TOPICS:
+        raise ReadalikeError(f"The corpus has {len(topics):,} topics. Merge them into {MAX_TOPICS} or fewer.")
+    ids = {topic: place for place, topic in enumerate(topics)}
+    topic_of_row = np.array([ids[label] for label in labels])
+
+    sample = seen.vectors[balanced_sample(topic_of_row)]
+    spread = np.cov(sample.T)
+    if base:
+        own_share = len(labels) / (len(labels) + _BORROWED_ROWS)
+        spread = own_share * spread + (1 - own_share) * base.arrays["spread"]
+    # Halfway to the corpus's mean: all the way, and texts from outside the corpus would resemble each other.
+    origin = (sample.mean(axis=0) / 2).astype(np.float16)
+    axes = fit_axes(sample, spread, origin).astype(np.float16)
+    places = places_of(seen.vectors, origin.astype(np.float32), axes.astype(np.float32))
+
+    model = fit_topic_model(
+        seen.counts, seen.words, seen.vectors, topic_of_row, base and base.arrays["within"]
+    )
+    means = topic_means(places, topic_of_row, len(topics))
+    centres = encoder.unit(means)
+    vocabulary = choose_vocabulary(
+        seen, topic_of_row, places, centres, axes, base.header["vocabulary"] if base else ()
+    )
+    background = map(code.summary_of, places[model.held_out[:_BACKGROUND_ROWS]], model.held_out_shares)
+    sizes = np.bincount(topic_of_row)
+
+    header = naming | {
+        "method": "semantic",
+        "encoder": f"{encoder.NAME}@{encoder.REVISION}",
+        "topics": topics,
+        "topic_weight": TOPIC_WEIGHT if base else GENERAL_TOPIC_WEIGHT,
+        "stems": model.stems,
+        "vocabulary": vocabulary.words,
+    }
+    arrays = model.arrays | {
+        "origin": origin,
+        "axes": axes,
+        "centres": centres.astype(np.float16),
+        "priors": (sizes / sizes.sum()).astype(np.float32),
+        "typical_likeness": _typical_likeness(means, sizes),
+        "word_places": vocabulary.places,
+        "topic_words": vocabulary.topic_words,
+        "background": code.as_rows(list(background)),
+    }
+    if not base:
+        arrays |= {"spread": spread.astype(np.float32), "within": model.within.astype(np.float32)}
+    accuracy = (model.held_out_shares.argmax(axis=1) == topic_of_row[model.held_out]).mean()
+    return Trained(SemanticTable(Contents(header, arrays)), float(accuracy))
+
+
+def _typical_likeness(means: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+    """The cosine to its topic's centre that a new row can expect. A row that helped to make it has more."""
+    squared = (means**2).sum(axis=1)
+    between_rows = (sizes * squared - 1) / np.maximum(1, sizes - 1)
+    return np.maximum(0.15, between_rows / np.sqrt(squared)).astype(np.float32)
