@@ -11,7 +11,7 @@ MAX_PER_HOUR = const(60)
 
 _WAITING = const(8)  # neighbours with a match that the budget has not reached; the weakest gives way
 _GATHER_S = const(2)  # time to hear a better match before the first is shown
-_PRESENT_S = const(30)  # a neighbour unheard for longer may have left, and raises no alert
+_PRESENT_S = const(90)  # a neighbour unheard for longer has probably left, and raises no alert
 _GONE_S = const(330)  # by then the repeat filter has forgotten the frame, and would pass it again
 _OTHERS = const(20)  # further matches of one neighbour that an alert silences
 _DISLIKES = const(16)

@@ -85,6 +85,7 @@ class Core:
         self._table_ids, self._tables = pack.table_ids, len(pack.tables)
         self._waiting = self.attention.waiting
         self._allowance, self._page, self._crowd_s = _PASS, 0, self.seconds
+        self._alert_s = 0
         self._change_address()
 
     def receive(
@@ -161,7 +162,9 @@ class Core:
         elif not frames and self.seconds >= self._address_s + (_OVERDUE_S if self.radio_on else 0):
             self._change_address()
         if self._waiting:
-            wait_ms = min(wait_ms, self._alert())
+            if self.seconds >= self._alert_s:
+                self._alert()
+            wait_ms = min(wait_ms, 1000 * (self._alert_s - self.seconds))
         self.radio_on, self.wait_ms = schedule.radio_on, max(wait_ms, 0)
         return frames
 
@@ -186,7 +189,7 @@ class Core:
 
     def mute(self, seconds: int) -> None:
         """No alerts and no waves from others for a while."""
-        self.attention.muted_until_s = self.seconds + seconds
+        self.attention.muted_until_s, self._alert_s = self.seconds + seconds, 0
         self.emit(events.SAVE)
 
     def muted_s(self) -> int:
@@ -237,7 +240,9 @@ class Core:
         return matches
 
     def emit(self, kind: str, value: "Any" = None) -> None:
-        if len(self._events) < _EVENTS or kind in (events.ALERT, events.CARD):
+        if len(self._events) >= _EVENTS and kind in (events.ALERT, events.CARD):
+            del self._events[0]
+        if len(self._events) < _EVENTS:
             self._events.append((kind, value))
 
     def _receive_other(
@@ -285,15 +290,15 @@ class Core:
             self._second_ms = add(self._second_ms, 1000 * passed)
             self._sieve.age(self.seconds)
 
-    def _alert(self) -> int:
-        """Alert on the best waiting match, if it is time. Returns how long until it is worth trying again."""
+    def _alert(self) -> None:
+        """Alert on the best waiting match, if it is time."""
         if not self.meeting:  # the screen is in use, and so is its owner
             match = self.attention.choose(self.seconds)
             if match:
                 self.counters["alerts"] += 1
                 self.emit(events.ALERT, self.explain(match))
                 self.emit(events.SAVE)
-        return 1000 * max(self.attention.next_s(self.seconds) - self.seconds, 1)
+        self._alert_s = max(self.attention.next_s(self.seconds), self.seconds + 1)
 
     def _frames(self) -> int:
         return 0 if self.listen_only else (self.pack.shared + 6) // 7

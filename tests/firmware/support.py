@@ -1,9 +1,11 @@
 """Badges on a virtual clock, for tests that run on both interpreters. Packs come from badge/synthetic.py."""
 
+import sys
 from hashlib import sha256
 
 from readalike_badge import wire
 from readalike_badge.core import Core
+from readalike_badge.native import NATIVE
 from readalike_badge.pack import Pack
 from readalike_badge.schedule import AlwaysOn
 from readalike_badge.ticks import MASK
@@ -13,6 +15,26 @@ START_MS = MASK - 5000  # every test sees the clock wrap
 SEMANTIC, PAPER = b"semantic", b"by-words"
 SPACE, BAKING, MUSIC, ICE, COFFEE = range(5)
 _files = {}
+
+
+class _Cryptolib:
+    """MicroPython's module, for CPython. As there, CBC carries its chain from one call to the next."""
+
+    class aes:
+        def __init__(self, key, mode, iv=None):
+            from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
+
+            self._cipher = Cipher(
+                algorithms.AES(key), modes.CBC(iv) if mode == 2 else modes.ECB()
+            ).encryptor()
+
+        def encrypt(self, blocks, into):
+            assert len(blocks) % 16 == 0
+            into[:] = self._cipher.update(bytes(blocks))
+
+
+if not NATIVE:
+    sys.modules.setdefault("cryptolib", _Cryptolib)
 
 
 def readinto(name, offset, buffer):
