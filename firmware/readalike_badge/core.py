@@ -1,6 +1,6 @@
 """The badge's behaviour, free of I/O: time, frames and presses go in; frames and events come out."""
 
-from binascii import hexlify, unhexlify
+from binascii import unhexlify
 
 from readalike_badge import events, wire
 from readalike_badge.attention import Attention, Match
@@ -24,7 +24,6 @@ if TYPE_CHECKING:
 
 _PASS = const(32)  # new frames between two ticks, which keeps the buttons alive in a flood
 _EVENTS = const(32)
-_UNKNOWN_TABLES = const(4)
 _ADDRESS_S = const(780)  # and up to 255 s more, so that the change has no rhythm
 _PAST_ADDRESSES = const(4)  # a wave may come an hour after the frame that caused it
 _OVERDUE_S = const(60)  # how long a change of address waits for the radio to be off
@@ -64,6 +63,7 @@ class Core:
         self.meeting: Meeting | None = None
         self.waves: list[tuple[int, bytes]] = []  # when others waved, and who: see meeting.welcome
         self.unknown_tables: list[bytes] = []
+        self.noticed: list[str] = []
         self.address = b""
         self.addresses = b""  # the present one, then those before it
         self.seconds = 0  # of running, over all resets; unlike the ticks it never wraps
@@ -81,7 +81,6 @@ class Core:
             restore(self, state)
         self._sieve = Sieve(self.seconds, random(1)[0])
         self._events: list[tuple[str, Any]] = []
-        self._noticed = ""
         self._table_ids, self._tables = pack.table_ids, len(pack.tables)
         self._waiting = self.attention.waiting
         self._allowance, self._page, self._crowd_s = _PASS, 0, self.seconds
@@ -135,7 +134,7 @@ class Core:
             for match in self.matches(address, frame, table, found, rssi):
                 counters["matches"] += 1
                 if self.every_match:
-                    self._events.append((events.MATCH, match))
+                    self._events.append((events.MATCH, match))  # uncapped, as no badge asks for these
                 self.attention.offer(match, self.seconds)
 
     def tick(self, now_ms: int) -> "Sequence[bytes]":
@@ -261,26 +260,15 @@ class Core:
                 welcome(self, address, frame, length, rssi)
         else:
             self.counters["foreign"] += 1
-            self._notice(code, frame)
+            from readalike_badge.notices import notice
+
+            notice(self, code, frame)
 
     def _is_called(self, frame: "bytes | bytearray", length: int) -> bool:
         called = bytes(frame[_BODY_AT : _BODY_AT + 6])
         return (
             length >= _BODY_AT + 6 and called in self.addresses and not (self.listen_only or self.muted_s())
         )
-
-    def _notice(self, code: int, frame: "bytes | bytearray") -> None:
-        if code == wire.UNKNOWN_TABLE:
-            if len(self.unknown_tables) < _UNKNOWN_TABLES:
-                table_id = bytes(frame[wire.TABLE_AT : _BODY_AT])
-                if table_id not in self.unknown_tables:
-                    self.unknown_tables.append(table_id)
-                    self.emit(events.NOTICE, {"about": "table", "detail": hexlify(table_id).decode()})
-            return
-        about = "version" if code == wire.NEWER else "key"
-        if about not in self._noticed:
-            self._noticed += about
-            self.emit(events.NOTICE, {"about": about, "detail": str(frame[2]) if code == wire.NEWER else ""})
 
     def _advance(self, now_ms: int) -> None:
         self.now_ms = now_ms

@@ -35,12 +35,25 @@ def explain(pack: Pack, matcher: Matcher, match: Match) -> "dict[str, Any]":
         "margin": match.margin,
         "rssi": match.rssi,
         "topic": table.label(topic_of(summary)),
-        "keywords": [table.word(word) for word in words[:KEYWORDS]],
+        "keywords": _distinct(table.word(word) for word in words),
         "own": None if nearest < 0 else pack.card(nearest)[0],
         "own_summary": None if nearest < 0 else hexlify(pack.summaries(table.index, nearest, 1)).decode(),
         "private": nearest < 0 and pack.has_private,
         "pretend": False,
     }
+
+
+def _distinct(words: "Iterable[str]") -> "list[str]":
+    """The first few words, leaving out what looks like another form of an earlier one."""
+    kept, stems = [], []
+    for word in words:
+        stem = word.lower().rstrip("s")[:5]
+        if stem not in stems:
+            kept.append(word)
+            stems.append(stem)
+            if len(kept) == KEYWORDS:
+                break
+    return kept
 
 
 def _by_likeness(pack: Pack, matcher: Matcher, summary: bytes) -> "tuple[int, list[int]]":
@@ -67,10 +80,10 @@ def _by_likeness(pack: Pack, matcher: Matcher, summary: bytes) -> "tuple[int, li
         )
     own = pack.summaries(table.index, nearest, 1)
     words = describing(pack.card(nearest, table.index)[2], lambda _signature: True)
-    if len(words) < KEYWORDS:
-        others = (word for word in table.words_of(topic) if word not in words)
-        words += describing(others, lambda signature: equal_bits(signature, 0, own, start) >= WORD_FLOOR)
-    return nearest, words
+    others = describing(
+        table.words_of(topic), lambda signature: equal_bits(signature, 0, own, start) >= WORD_FLOOR
+    )
+    return nearest, words + others
 
 
 def _by_words(pack: Pack, matcher: Matcher, summary: bytes) -> "tuple[int, list[int]]":

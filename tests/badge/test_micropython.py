@@ -1,4 +1,4 @@
-"""The firmware on the real interpreter and compiler, and its viper code against CPython and `cryptography`."""
+"""The firmware on the real interpreter and compiler, held against CPython and `cryptography`."""
 
 import random
 import subprocess

@@ -76,7 +76,7 @@ def _bench() -> Iterator[Path]:
 
 def _write_packs(scratch: Path) -> None:
     table = Table.default()
-    texts = [document.full_text for document in read_paths([FOLDER]).documents]
+    texts = [document.full_text for document in read_paths(sorted(FOLDER.glob("*/*.md"))).documents]
     digests = [found for found in table.digest(texts) if isinstance(found, Digest)]
     for count in (5, 5000):
         own = list(islice(cycle(digests), count))

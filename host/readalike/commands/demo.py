@@ -16,7 +16,5 @@ def run(args: argparse.Namespace) -> None:
     meet.show_meeting(sorted(folder for folder in FOLDER.iterdir() if folder.is_dir()), args)
     if not args.json:
         console = terminal.console()
-        console.print(
-            "The documents are from Wikipedia and arXiv, and neither shipped table was trained on them."
-        )
+        console.print("The documents come from Wikipedia and arXiv; no shipped table has seen them.")
         console.print("Try folders of your own: readalike meet DIR DIR")

@@ -82,22 +82,20 @@ def _print(readers: Sequence[Reader], alerts: Sequence[Alert], table: Table) -> 
     for reader in readers:
         mine = [alert for alert in alerts if alert.owner == reader.name]
         topics = Counter(table.label(topic_of(digest.summary)) for _, digest in reader.digests)
-        reads = ", ".join(inert(label) for label, _ in topics.most_common(3)) or "nothing to go by"
+        reads = "; ".join(inert(label) for label, _ in topics.most_common(3)) or "nothing that can be judged"
         console.print(
             Text.assemble(
                 (f"{lit if mine else dark} {inert(reader.name)}", "bold green" if mine else "bold"),
                 " lights up" if mine else " stays dark",
-                (f"   {counted(len(reader.digests), 'document')}: {reads}", "dim"),
             )
         )
-        if mine:
-            console.print(Padding(_reasons(mine), (0, 0, 0, 2), expand=False))
+        console.print(Padding(_reasons(reads, mine), (0, 0, 0, 2), expand=False))
         console.print()
     if not alerts:
         console.print("Nobody has enough in common. '--strictness many' lets weaker likeness through.")
 
 
-def _reasons(alerts: Sequence[Alert]) -> Grid:
+def _reasons(reads: str, alerts: Sequence[Alert]) -> Grid:
     """The best match with each neighbour, which is the one that a badge would show."""
     from rich.table import Table as Grid
     from rich.text import Text
@@ -106,10 +104,11 @@ def _reasons(alerts: Sequence[Alert]) -> Grid:
     for alert in alerts:
         by_sender.setdefault(alert.sender, []).append(alert)
     grid = Grid.grid(padding=(0, 2))
-    grid.add_column(style="dim", no_wrap=True)
+    grid.add_column(style="dim", no_wrap=True, min_width=9)
     grid.add_column(overflow="fold")
+    grid.add_row("reads", Text(reads, "dim"))
     for sender, (best, *others) in list(by_sender.items())[:_NEIGHBOURS_SHOWN]:
-        if grid.row_count:
+        if grid.row_count > 1:
             grid.add_row()
         grid.add_row("near", Text.assemble((inert(sender), "bold"), ", about ", (inert(best.topic), "cyan")))
         if best.keywords:
