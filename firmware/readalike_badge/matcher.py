@@ -9,14 +9,15 @@ from readalike_badge.scoring import MAX_PLANES, NO_MATCH, ROW_HEAD, crowding, sc
 
 HEAD_FORMAT = "<BBH4i"  # mask start, planes, topics, three thresholds, crowding step
 HEAD_BYTES = const(20)
-CACHE_BYTES = const(4800)  # 40 semantic rows, or 133 of the paper method; two tables get half each
+CACHE_BYTES = const(4800)  # 40 semantic rows; two tables get half each
+_MAX_SLOTS = const(64)  # each also costs a view of 16 bytes
 _SUMMARY_BYTES = const(30)
 
 
 class Matcher:
     def __init__(self, pack: Pack, index: int, counters: "dict[str, int]") -> None:
         pack.verify(INTERESTS, index)  # a damaged row would raise false alerts
-        self._pack, self._counters, self.table = pack, counters, pack.tables[index]
+        self._fill, self._counters, self.table = pack.fill, counters, pack.tables[index]
         self._piece = pack.single(INTERESTS, index)[0]
         head = struct.unpack(HEAD_FORMAT, pack.read(self._piece, 0, HEAD_BYTES))
         self.mask_start, self.planes, self.topics = head[:3]
@@ -26,13 +27,15 @@ class Matcher:
         self.threshold = self.thresholds[1]
         self._affinity = pack.read(self._piece, HEAD_BYTES, 2 * self.topics)
         self._row_bytes = ROW_HEAD + self.planes * PLANE_BYTES
-        slots = min(CACHE_BYTES // len(pack.tables) // self._row_bytes, self.topics)
+        slots = min(CACHE_BYTES // len(pack.tables) // self._row_bytes, self.topics, _MAX_SLOTS)
         self.rows = bytearray(slots * self._row_bytes)
-        self._incoming = bytearray(self._row_bytes)
+        view, size = memoryview(self.rows), self._row_bytes
+        self._views = [view[at : at + size] for at in range(0, slots * size, size)]
+        self._rows_at = HEAD_BYTES + 2 * self.topics
         self._slot_of = bytearray(self.topics)  # a topic's slot plus one, or zero
         self._topic_in = bytearray(2 * slots)
-        self._slots, self._next_slot = slots, 0
-        self._shape = shape_of(*head[:3])
+        self._slots, self._next_slot = slots, bytearray(1)
+        self._shape = int.from_bytes(shape_of(*head[:3]), "little")
 
     @micropython.viper
     def sift(self, frame: object, at: int, end: int, twenties: int) -> int:
@@ -47,16 +50,19 @@ class Matcher:
         if twenties > 1:
             threshold = int(self.threshold_for(twenties))
         matches = 0
+        misses = 0
         bit = 1
         while at < end:
             topic = data[at] | data[at + 1] << 8
             if topic < topics:
                 if not slot_of[topic]:
-                    self._load(topic)
+                    misses += int(self._load(topic))
                 if int(score(frame, at, rows, (slot_of[topic] - 1) * row_bytes, affinity)) >= threshold:
                     matches |= bit
             at += _SUMMARY_BYTES
             bit <<= 1
+        if misses:
+            self._counters["misses"] = int(self._counters["misses"]) + misses
         return matches
 
     def threshold_for(self, twenties: int) -> int:
@@ -74,18 +80,22 @@ class Matcher:
             self._load(topic)
         return (self._slot_of[topic] - 1) * self._row_bytes
 
-    def _load(self, topic: int) -> None:
-        size, slot = self._row_bytes, self._next_slot
-        self._pack.fill(self._piece, HEAD_BYTES + 2 * self.topics + topic * size, self._incoming)
-        if (
-            self._incoming[6] != self._shape[0] or self._incoming[7] != self._shape[1]
-        ):  # viper checks no bounds
+    @micropython.viper
+    def _load(self, topic: int) -> int:
+        """Read a topic's row over the oldest in the cache. In a hall this runs for most summaries."""
+        slot = int(self._next_slot[0])
+        slot_of = ptr8(self._slot_of)
+        topic_in = ptr8(self._topic_in)
+        evicted = topic_in[2 * slot] | topic_in[2 * slot + 1] << 8
+        if slot_of[evicted] == slot + 1:
+            slot_of[evicted] = 0
+        view = self._views[slot]
+        self._fill(self._piece, int(self._rows_at) + topic * int(self._row_bytes), view)
+        row = ptr8(view)
+        if row[6] | row[7] << 8 != int(self._shape):  # the kernel would read past the row
             raise damaged()
-        evicted = self._topic_in[2 * slot] | self._topic_in[2 * slot + 1] << 8
-        if self._slot_of[evicted] == slot + 1:
-            self._slot_of[evicted] = 0
-        self.rows[slot * size : slot * size + size] = self._incoming
-        self._topic_in[2 * slot], self._topic_in[2 * slot + 1] = topic & 255, topic >> 8
-        self._slot_of[topic] = slot + 1
-        self._next_slot = (slot + 1) % self._slots
-        self._counters["misses"] += 1
+        topic_in[2 * slot] = topic & 255
+        topic_in[2 * slot + 1] = topic >> 8
+        slot_of[topic] = slot + 1
+        self._next_slot[0] = slot + 1 if slot + 1 < int(self._slots) else 0
+        return 1

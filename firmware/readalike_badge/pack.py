@@ -35,6 +35,7 @@ CARDS = const(7)
 
 MAX_LIST_ITEM = const(1024)
 _SUMMARY_BYTES = const(30)
+_MASK_BITS = const(224)
 _len = len  # MicroPython searches its built-ins one by one
 
 
@@ -192,7 +193,7 @@ class PackedTable:
         return text(self._pack.item(self._texts, 1 + self.topics + word))
 
     def words_of(self, topic: int) -> "tuple[int, ...]":
-        return word_ids(self._pack.item(self._topic_words, topic))
+        return word_ids(self._pack.item(self._topic_words, topic))[:_MASK_BITS]
 
     def signature(self, word: int, width: int) -> bytearray:
         """The mask that a word would have, at the end of an otherwise empty summary."""

@@ -9,8 +9,7 @@ PAPER_MASK_START = 2
 SEMANTIC_MASK_START = 4
 FULL_CONFIDENCE = 15
 
-# One row of interests: a bias and a gain, then the weight planes, least significant first.
-ROW_HEAD_FORMAT = "<iH"
+# One row of interests: a bias (i32) and a gain (u16), then the weight planes, least significant first.
 ROW_HEAD_BYTES = 6
 GAIN_SHIFT = 8
 
@@ -24,8 +23,3 @@ def topic_of(summary: bytes) -> int:
 def pack_hedge(runner_up: int, confidence: int, runner_up_confidence: int) -> int:
     """Bytes 2 and 3 of a semantic summary. Confidences are fifteenths, so a runner-up's needs three bits."""
     return runner_up | runner_up_confidence << 9 | confidence << 12
-
-
-def unpack_hedge(summary: bytes) -> "tuple[int, int, int]":
-    hedge = summary[2] | summary[3] << 8
-    return hedge & 511, hedge >> 12, hedge >> 9 & 7

@@ -4,7 +4,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from readalike.documents import Document, read_paths
+from readalike.documents import Document, Reading, Unread
+from readalike.documents.reader import read_files
+from readalike.documents.walk import walk
 from readalike.errors import ReadalikeError
 from readalike.meeting import runtimes
 from readalike.pack import MAX_SHARED, SharedDocument, TablePart, build_pack
@@ -56,9 +58,14 @@ def people_in(folders: Sequence[Path]) -> list[Person]:
     names = [folder.resolve().name for folder in folders]
     if len({folder.resolve() for folder in folders}) < len(folders):
         raise ReadalikeError("One folder is named twice. Give each person's folder once.")
-    people = []
-    for folder, name in zip(folders, names, strict=True):
-        documents = read_paths([folder]).require()
+    trees, people = [walk([folder]) for folder in folders], []
+    contents = dict(read_files(file for tree in trees for file in tree.files))  # the workers start only once
+    for folder, name, tree in zip(folders, names, trees, strict=True):
+        found = [each for file in tree.files for each in contents[file]]
+        unread = tree.unread + [each for each in found if isinstance(each, Unread)]
+        documents = Reading(
+            [each for each in found if isinstance(each, Document)], unread, (str(folder),)
+        ).require()
         if len(documents) > MAX_SHARED:
             raise ReadalikeError(
                 f"{folder} has {len(documents):,} documents, and a badge shares at most {MAX_SHARED:,}. "

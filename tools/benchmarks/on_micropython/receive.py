@@ -51,7 +51,7 @@ def main() -> None:
         for n, batch in enumerate(batches)
     ]
     length = len(heard[0][1])
-    score, receive = core.matchers[0].score, core.receive
+    sift, receive = core.matchers[0].sift, core.receive
     clock, heap = board
     used = int if "counted" in job else heap.mem_alloc  # which walks the whole heap
     least, allocated = 1 << 40, 0
@@ -63,9 +63,8 @@ def main() -> None:
             continue
         before, start = used(), clock.ticks_us()
         if "score" in job:
-            for batch in batches:
-                for summary in batch:
-                    score(summary)
+            for _, frame in heard:
+                sift(frame, 20, length, 1)
         else:
             for address, frame in heard:
                 receive(0, address, frame, length, -60)
