@@ -9,6 +9,7 @@ spell prints a line of JSON. The ticks wrap in the first.
 import gc
 import json
 import sys
+from binascii import unhexlify
 from random import getrandbits, random, seed
 
 from readalike_badge import wire
@@ -32,10 +33,10 @@ def random_bytes(count: int) -> bytes:
 class Air:
     """Makes each frame when it is needed, so that the heap holds the core and little else."""
 
-    def __init__(self, pack: Pack) -> None:
+    def __init__(self, pack: Pack, liked: bytes) -> None:
         self._table, self._topics = pack.tables[0].id, pack.tables[0].topics
         self._noise = random_bytes(8192)
-        self._liked = bytes(pack.summaries(0, 0, 1))
+        self._liked = liked
 
     def turn(self, now_ms: float, spell: int) -> "list[tuple[bytes, bytearray]]":
         sender = (spell * 100 + getrandbits(16) % PRESENT) % SENDERS
@@ -74,9 +75,11 @@ class Soak:
     """A main loop on a virtual clock, which moves on by the assumed cost of each piece of work."""
 
     def __init__(self, pack: Pack, spell_ms: float, assumed: "dict[str, float]") -> None:
-        self._air, self._spell_ms, self._assumed = Air(pack), spell_ms, assumed
+        self._spell_ms, self._assumed = spell_ms, assumed
         self.now = self._turn_at = self._rogue_at = 0.0
         self.core = Core(pack, self._ticks(), random_bytes)
+        self.core.pretend()  # which finds a summary that this badge alerts on
+        self._air = Air(pack, unhexlify(self.core.take_events()[-1][1]["summary"]))
         self._ring: list[tuple[bytes, bytearray]] = []
 
     def spell(self, number: int) -> "dict[str, object]":

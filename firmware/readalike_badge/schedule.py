@@ -35,7 +35,7 @@ _HALF = SAVINGS // 2  # for answering news
 _RESERVE = SAVINGS * 3 // 4  # for listening longer after news
 _PLENTY = SAVINGS * 15 // 16  # for second chances
 
-_ANSWERS = 4  # in one wake
+_ANSWERS = 5  # in one wake, among few; others' count too, or a room that fills at once would roar
 _MONOLOGUE = 20  # frames in a row from one sender, less a turn's worth each wake, past which it floods
 _LINGER_MS = 70  # more listening for each new frame,
 _LINGER_MOST_MS = 500  # up to this far ahead
@@ -44,8 +44,8 @@ _LINGER_MOST_MS = 500  # up to this far ahead
 _LOAD_SPAN_MS = 1500
 _CROWDED = 28  # about 20 neighbours
 _THINNED = 16
-_TOO_LOUD = 80  # for answers
-_MOST_NOISE = 130  # frames that anyone could make slow the turns to one in nine seconds, and no further
+_TOO_LOUD = 60  # for answers
+_MOST_NOISE = 120  # frames that anyone could make slow the turns to one in nine seconds, and no further
 _LONGEST_TURN_MS = 40_000
 
 _GUARD_MS = 20  # for the difference between neighbours' beats
@@ -88,11 +88,14 @@ class Schedule(Duty):
         votes = kind == _TURN and self._run == 1 and frame[at] & _HAS_BEAT
         if votes and self.beat.vote(now, frame[at + 1] * _PHASE_MS):
             self._introductions = max(self._introductions, 1)
+        if kind == _ANSWER and self._run == 1 and self._answers:
+            self._answers -= 1
         if kind == _INTRODUCTION:
             self._introduced += 1
         elif novel and self.ready:
             self._linger(now)
         if self.ready and self._answers and not self._extra and self._worth_answering(kind, novel):
+            self._answers -= 1
             self._extra = _ANSWER
             self._extra_at = add(now, 10 + self._random(16))
             if diff(self._extra_at, self.wake_at) < 0:
@@ -106,6 +109,14 @@ class Schedule(Duty):
         self.beat.forget(self._random(PERIOD_MS))
         self._step = self._random(len(_GAPS))
         self._turn_at = add(now, self._random(PERIOD_MS))
+
+    def save(self) -> bytes:
+        """With the time spent in a crowd: the driver needs resets there, and they are no new arrival."""
+        return super().save() + bytes((self._beats,))
+
+    def restore(self, data: bytes) -> None:
+        super().restore(data)
+        self._beats = data[-1]
 
     def _count(self, address: bytes, size: int, kind: int) -> bool:
         """Add a frame to the load, and say whether to heed it. One address cannot pass for a crowd."""
@@ -148,8 +159,8 @@ class Schedule(Duty):
                 self.beat.support = self._beats = 0
         elif self.load() >= _CROWDED:
             self.crowded = True
-            self._extra = _TURN
-            self._introductions = _INTRODUCTIONS
+            self._extra, self._answers = _TURN, 0
+            self._introductions = _INTRODUCTIONS if self._beats <= _ARRIVAL_BEATS else 0
             self._beat_at = add(now, self.beat.wait(now))
 
     def _due(self, now: int) -> int:
@@ -164,7 +175,6 @@ class Schedule(Duty):
         if self._extra and diff(self._extra_at, now) <= 0:
             self._kind, self._extra = self._extra, _TURN
             if self._kind == _ANSWER:
-                self._answers -= 1
                 self._listen(now, _WINDOW_MS)
             return TURN_FRAMES
         if diff(self._turn_at, now) <= 0:
@@ -173,12 +183,14 @@ class Schedule(Duty):
 
     def _take_turn(self, now: int) -> int:
         self._kind = _TURN
-        self._answers = _ANSWERS if self.frames else 0
+        self._answers = (1 if self.crowded else _ANSWERS) if self.frames else 0
         self._run = max(self._run - TURN_FRAMES, TURN_FRAMES)
         window = _WINDOW_MS
+        if self._beats and not self.crowded:
+            self._beats -= 1
         if self.crowded:
             load = min(self.load(), 300)
-            gap = min(3500 + load * load * load // 400, _LONGEST_TURN_MS)
+            gap = min(3500 + load * load * load // 300, _LONGEST_TURN_MS)
             gap += self._random(gap >> 2) - (gap >> 3)
             if self.allowance > _PLENTY:
                 window += gap >> 6  # what would overflow the savings goes on frames missed so far
@@ -196,7 +208,7 @@ class Schedule(Duty):
 
     def _attend_beat(self, now: int) -> None:
         self.beat.tally()
-        self._beats = min(self._beats + 1, _ARRIVAL_BEATS + 1)
+        self._beats = min(self._beats + 1, 3 * _ARRIVAL_BEATS)
         # However the phase has moved, the next beat is between a quarter and five quarters of a period away.
         self._beat_at = add(now, PERIOD_MS // 4 + self.beat.wait(add(now, PERIOD_MS // 4)))
         spread = min(40 + 4 * self._introduced, 500)

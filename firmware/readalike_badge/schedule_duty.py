@@ -84,10 +84,10 @@ class Duty:
 
     def save(self) -> bytes:
         """The allowance. It outlasts a reset, which a stranger with many addresses can bring about."""
-        return max(self.allowance + OVERDRAFT, 0).to_bytes(4, "little")
+        return max(self.allowance + OVERDRAFT, 0).to_bytes(3, "little")
 
     def restore(self, data: bytes) -> None:
-        self.allowance = min(int.from_bytes(data[:4], "little") - OVERDRAFT, SAVINGS)
+        self.allowance = min(int.from_bytes(data[:3], "little") - OVERDRAFT, SAVINGS)
 
     def _settle(self, now: int) -> None:
         elapsed = min(max(diff(now, self._polled), 0), _LONGEST_GAP_MS)

@@ -213,3 +213,13 @@ def test_always_on_never_sleeps():
     seed(15)
     run = Run(kind=AlwaysOn).go(100_000)
     assert len(run.windows) == 1 and len(run.sends) > 40
+
+
+def test_a_reset_in_a_crowd_is_no_new_arrival_but_a_later_crowd_is():
+    seed(16)
+    state = Run().go(300_000, crowd(500)).schedule.save()
+    for alone_ms, bursts in ((0, False), (60_000, True)):
+        run = Run()
+        run.schedule.restore(state)
+        run.go(alone_ms).go(30_000, crowd(500, novel=True))
+        assert (run.schedule.allowance < SAVINGS // 2) == bursts

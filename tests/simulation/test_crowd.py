@@ -8,12 +8,14 @@ import numpy as np
 import pytest
 
 from readalike import Table, paths
+from readalike.corpus import Corpus
+from readalike.simulation import badge
 from readalike.simulation.assumptions import Assumptions
 from readalike.simulation.crowd import Crowd
 from readalike.simulation.forecast import forecast
 from readalike.simulation.outcome import figures
 from readalike.simulation.searchlight import Searchlight, Tuning
-from readalike.simulation.shelf import Shelf
+from readalike.simulation.shelf import SHIPPED, Shelf
 
 SMALL = ("simulate", "--table", "paper", "--badges", 12, "--minutes", 1)
 
@@ -117,10 +119,17 @@ def test_a_damaged_cache_is_made_again(shelf):
 
 
 def test_a_programme_gives_a_forecast(shelf):
-    from readalike.corpus import Corpus
-    from readalike.simulation.shelf import SHIPPED
-
     texts = [row.full_text for row in Corpus([SHIPPED])][::25]
     expected = forecast(shelf.table, texts, badges=20, minutes=1)
     assert 0 < expected.shown_per_wearer <= expected.alerts_per_wearer <= 19
     assert 10 < expected.battery_hours["xiao-c3"] < 40
+
+
+def test_resets_are_modelled_as_the_main_loop_makes_them(hall, monkeypatch):
+    source = paths.shipped("firmware/readalike_badge/shell/app.py").read_text()
+    for name in ("PEERS_TO_RESET", "MOST_PEERS", "BETWEEN_RESETS_MS"):
+        assert f"{name} = {getattr(badge, name):_}" in source
+    monkeypatch.setattr(badge, "PEERS_TO_RESET", 30)
+    monkeypatch.setattr(badge, "BETWEEN_RESETS_MS", 30_000)
+    report = figures([hall.run()])
+    assert report["soft_resets"] > 60 and report["found_share"] > 0.8

@@ -11,6 +11,7 @@ from readalike.simulation.assumptions import Assumptions
 from readalike.terminal import counted, note, print_json
 
 _PLOT_KINDS = (".png", ".svg", ".pdf")
+_SHORT_RUN = "\nA badge listens hard on reaching a crowd, so a run under 10 minutes overstates the current."
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -110,4 +111,5 @@ def _lines(report: dict[str, Any]) -> list[str]:
         "",
         "Whole boards, with six alerts an hour:",
         *lives,
+        *([_SHORT_RUN] if report["scenario"] != "pair" and report["minutes"] < 10 else []),
     ]

@@ -35,6 +35,9 @@ class Assumptions:
     score_ms: float = _figure(0.3, "of processor to score a summary", 20)
     miss_ms: float = _figure(1.0, "of processor to read a topic's weights from flash", 50)
     alert_ms: float = _figure(150, "of processor to explain an alert", 5000)
+    reset_ms: float = _figure(
+        2000, "of processor for a soft reset, which the driver needs in a crowd", 60_000
+    )
     ring_bytes: float = _figure(4096, "in the receive ring", 65535)
     range_m: float = _figure(30, "at which the mean signal is 6 dB above the weakest that can be read", 500)
     path_exponent: float = _figure(3, "the power of distance by which a signal falls", 8)

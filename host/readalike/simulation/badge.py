@@ -3,6 +3,7 @@
 import random
 from collections import deque
 from collections.abc import Callable, Generator
+from functools import partial
 from typing import Any
 
 import simpy
@@ -15,6 +16,11 @@ from readalike_badge.core import Core
 from readalike_badge.pack import Pack
 
 TICKS = 1 << 30
+
+# The driver lists every address that it hears until a soft reset. These are the main loop's limits.
+PEERS_TO_RESET = 350
+MOST_PEERS = 400
+BETWEEN_RESETS_MS = 120_000
 
 
 class Badge:
@@ -37,12 +43,12 @@ class Badge:
         chance = random.Random(seed)
         self.usage = Usage()
         self.matched: dict[int, float] = {}  # when each neighbour first matched, before the alert budget
-        self.alerts = self.received = self.dropped = 0
+        self.alerts = self.received = self.dropped = self.resets = 0
         self._env, self._channel, self._number, self._assumed = env, channel, number, assumed
         self._ticks_per_s = 1000 * (1 + chance.uniform(-1, 1) * assumed.drift_ppm / 1e6)
         self._first_tick = TICKS - chance.uniform(0, 2000 * seconds)  # half the clocks wrap during the run
-        self.core = Core(pack, self._ticks(0), chance.randbytes, schedule=schedule)
-        self.core.every_match = True
+        self._make_core = partial(Core, pack, random=chance.randbytes, schedule=schedule)
+        self._boot(0, None)
         self._free_at = 0.0  # when the processor will have done all that it has been given
         self._unread: deque[float] = deque()  # when each frame in the ring will be taken out
         self._outbox: deque[bytes] = deque()
@@ -56,17 +62,20 @@ class Badge:
         now, unread, assumed = self._env.now, self._unread, self._assumed
         while unread and unread[0] <= now:
             unread.popleft()
-        if (len(unread) + 1) * (len(frame) + RING_OVERHEAD_BYTES) > assumed.ring_bytes:
+        full = len(self._peers) >= MOST_PEERS
+        if (len(unread) + 1) * (len(frame) + RING_OVERHEAD_BYTES) > assumed.ring_bytes or full:
             self.dropped += 1
             return
         self.received += 1
+        self._peers.add(address)
+        arrived = self._ticks(now)
         if self._free_at > now:
             now = self._free_at
             unread.append(now)
         core = self.core
         counters, planned = core.counters, core.schedule.wake_at
         scored, misses = counters["scored"], counters["misses"]
-        core.receive(self._ticks(now), address, frame, len(frame), rssi)
+        core.receive(arrived, address, frame, len(frame), rssi)
         scored, misses = counters["scored"] - scored, counters["misses"] - misses
         self._free_at = now
         if scored or core.schedule.wake_at != planned:
@@ -78,6 +87,12 @@ class Badge:
     def finish(self) -> None:
         if self._on_since is not None:
             self.usage.radio_s += max(self._env.now - self._on_since, 0)
+
+    def _boot(self, now: float, state: bytes | None) -> None:
+        self.core = self._make_core(self._ticks(now), state=state)
+        self.core.every_match = True
+        self._peers: set[bytes] = set()
+        self._may_reset_at = now + BETWEEN_RESETS_MS / 1000
 
     def _ticks(self, seconds: float) -> int:
         return int(self._first_tick + seconds * self._ticks_per_s) % TICKS
@@ -147,4 +162,13 @@ class Badge:
             return
         self._alarm = None
         self._free_at = max(self._free_at, self._env.now)
+        if len(self._peers) >= PEERS_TO_RESET and self._free_at >= self._may_reset_at and not self._sending:
+            self._reset()
         self._pass()
+
+    def _reset(self) -> None:
+        if self._on_since is not None:
+            self._stop_radio()
+        self.resets += 1
+        self._work(self._assumed.reset_ms + self._assumed.start_ms)
+        self._boot(self._free_at, self.core.save())

@@ -89,6 +89,7 @@ class Crowd:
             "frames_collided": channel.collided,
             "frames_received": sum(badge.received for badge in badges),
             "frames_dropped": sum(badge.dropped for badge in badges),
+            "soft_resets": sum(badge.resets for badge in badges),
             "alerts_shown": sum(badge.alerts for badge in badges),
         }
         return Outcome(
