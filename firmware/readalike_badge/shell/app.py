@@ -9,6 +9,7 @@ import time
 
 import machine
 
+from ..native import const
 from ..ticks import MASK
 from . import parts
 from .radio import Radio
@@ -20,26 +21,28 @@ if TYPE_CHECKING:
     from typing import Any
 
 WATCHDOG_MS = 30_000
-_AWAKE_AT_START_MS = 20_000  # light sleep cuts native USB, so a host needs this time to get in
-_AWAKE_FOR_HOST_MS = 30_000
-_AWAKE_WITH_PROBLEM_MS = 600_000
-_TRIAL_MS = 10_000
-_CHORES_MS = 30_000
-_POLL_MS = 5
-_BUTTON_SLEEP_MS = 50  # where a button cannot end light sleep, shorter than a tap
-_LONGEST_SLEEP_MS = 5000
-_READING_MS = 50  # of a pass, so that a flood cannot keep the buttons waiting
-_LONGEST_LINE = 600
-# Only a reset frees the driver's list of senders. A hall of 300 must fit, or the badge would do little
-# else, and a flood of invented senders must not wear the flash: between resets, the badge stops reading.
-_PEERS_TO_RESET = 350
-_MOST_PEERS = 400
-_BETWEEN_RESETS_MS = 120_000
-_SILENCES_TO_RESET = 3
+_AWAKE_AT_START_MS = const(20_000)  # light sleep cuts native USB, so a host needs this time to get in
+_AWAKE_FOR_HOST_MS = const(30_000)
+_AWAKE_WITH_PROBLEM_MS = const(600_000)
+_TRIAL_MS = const(10_000)
+_CHORES_MS = const(30_000)
+_POLL_MS = const(5)
+_BUTTON_SLEEP_MS = const(50)  # where a button cannot end light sleep, shorter than a tap
+_LONGEST_SLEEP_MS = const(5000)
+_READING_MS = const(50)  # of a pass, so that a flood cannot keep the buttons waiting
+_LONGEST_LINE = const(600)
+# Only a reset frees the driver's list of senders. A flood of invented senders must not wear the flash,
+# so between resets a badge with a full list stops reading.
+_MOST_PEERS = const(400)
+_MOST_PEERS_ON_ESP32 = const(300)  # its heap is the smallest
+_PEERS_SPARE = const(40)  # to hear with, while the reset waits for the wearer to finish
+_BETWEEN_RESETS_MS = const(120_000)
+_SILENCES_TO_RESET = const(3)
 _WEAK_TXPOWER_DBM = 8.5
 _PROBE = b"ra-probe"
-_PROBES = 20
-_PROBE_EVERY_MS = 400
+_PROBES = const(20)
+_PROBE_EVERY_MS = const(400)
+_ON_DEMAND = ("explain", "meeting", "pretend", "state", "shell.console", "shell.settings_pages")
 _RESTING = "The battery is weak, or the badge keeps restarting. Charge it."
 
 
@@ -55,6 +58,7 @@ class App:
 
             wipe(root, self._watchdog.feed)
         self.board = json.loads(files.read("board.json") or b"{}")
+        self._most_peers = _MOST_PEERS_ON_ESP32 if self.board.get("chip") == "esp32" else _MOST_PEERS
         self.starts = Starts(root)
         self._began = self._chores_at = began = self.starts.resumed_ms
         self._rest_until = began + self.starts.rest_ms()
@@ -82,8 +86,9 @@ class App:
         elif self.starts.rest_ms() or display_problem:
             badge.warn(display_problem or _RESTING)
         if not began:
+            from . import console
+
             badge.menu.wake(badge.now)
-            console = _console()
             console.say("status", console.status(self))
 
     def run(self) -> None:
@@ -111,8 +116,8 @@ class App:
         self._present()
         if badge.uptime_ms >= self._chores_at or badge.wiping:
             self._chores()
-        if self.radio and self.radio.peers() >= _PEERS_TO_RESET:
-            self._reset_when_idle(urgent=self.radio.peers() >= _MOST_PEERS)
+        if self.radio and self.radio.peers() >= self._most_peers - _PEERS_SPARE:
+            self._reset_when_idle(urgent=self.radio.peers() >= self._most_peers)
         wait_ms = self._light.show(time.ticks_ms(), badge.blink())
         if not busy:
             self._wait(min(wait_ms, badge.core.wait_ms) if badge.core else wait_ms)
@@ -120,6 +125,13 @@ class App:
     def press(self, long: bool) -> None:
         self._awake_until = max(self._awake_until, self.badge.uptime_ms + _AWAKE_AT_START_MS)
         self.badge.menu.press(time.ticks_ms(), long)
+
+    def obey(self, line: bytes) -> None:
+        from . import console
+
+        badge = self.badge
+        if console.obey(self, line):
+            badge.report, self._host_until = console.say, badge.uptime_ms + _AWAKE_FOR_HOST_MS
 
     def probe(self) -> bool:
         """Listen for another badge's test frames, and send some unless listen-only. They say nothing."""
@@ -179,7 +191,7 @@ class App:
         radio, core, started = self.radio, self.badge.core, time.ticks_ms()
         frame, waiting = radio.frame, radio.waiting()
         for _ in range(min(waiting, core.FRAMES_PER_PASS)):
-            length = radio.peers() < _MOST_PEERS and radio.read()
+            length = radio.peers() < self._most_peers and radio.read()
             if not length:
                 return False
             waiting -= 1
@@ -207,9 +219,8 @@ class App:
                 if len(self._line) < _LONGEST_LINE:
                     self._line += byte
             elif self._line:
-                line, self._line, console = bytes(self._line), bytearray(), _console()
-                if console.obey(self, line):
-                    badge.report, self._host_until = console.say, badge.uptime_ms + _AWAKE_FOR_HOST_MS
+                line, self._line = bytes(self._line), bytearray()
+                self.obey(line)
                 return
 
     def _present(self) -> None:
@@ -219,7 +230,9 @@ class App:
                 self._display.show() if badge.menu.page else self._display.sleep()
             except OSError:  # a loose wire: the next page tries again
                 pass
-        badge.menu.changed = False
+        if badge.menu.changed:
+            badge.menu.changed = False
+            self._unload()
         if badge.chirp:
             badge.chirp = False
             parts.chirp(self.board.get("buzzer_pin"))
@@ -241,6 +254,16 @@ class App:
                 badge.warn(_RESTING)
         if radio and radio.received and radio.silences >= _SILENCES_TO_RESET:
             self._reset_when_idle(urgent=False)  # gives Wi-Fi back the memory that the heap took
+        self._unload()
+
+    def _unload(self) -> None:
+        """Drop code that is seldom used. It holds no viper, which only a reset would free."""
+        for name in _ON_DEMAND:
+            if "readalike_badge." + name in sys.modules:
+                package, _, module = ("readalike_badge." + name).rpartition(".")
+                if not (name == "meeting" and self.badge.core and self.badge.core.meeting):
+                    del sys.modules[package + "." + module]
+                    delattr(sys.modules[package], module)
         gc.collect()
 
     def _reset_when_idle(self, urgent: bool) -> None:
@@ -274,12 +297,6 @@ class App:
             machine.lightsleep(left_ms if buttons.wake_from_sleep else min(left_ms, _BUTTON_SLEEP_MS))
             if buttons.wake_from_sleep:
                 break
-
-
-def _console() -> "Any":
-    from . import console
-
-    return console
 
 
 def _open_display(config: "dict | None") -> "tuple[Any, str]":

@@ -3,6 +3,7 @@
 import os
 
 from .. import events
+from ..native import const
 from ..summary import STRICTNESS
 from ..ticks import diff
 from . import pages
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
     from .menu import Blink
     from .surface import Surface
 
-_MOST_NOTICES = 8  # strangers can cause any number
+_MOST_NOTICES = const(8)  # strangers can cause any number
 _DEFAULTS = {"strictness": "normal", "listen_only": False, "sound": True}
 
 

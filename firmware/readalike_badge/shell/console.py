@@ -6,7 +6,7 @@ import sys
 import time
 from binascii import hexlify, unhexlify
 
-from ..native import NATIVE
+from ..native import NATIVE, const
 from . import VERSION
 from .records import LINE_PREFIX
 
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 PROTOCOL = 1
 _KERNEL = "viper" if NATIVE else "plain"
 _SERIAL_NEIGHBOUR = b"\x02serial"[:6]
-_KERNEL_ROUNDS = 200
+_KERNEL_ROUNDS = const(200)
 
 
 def say(event: str, fields: dict) -> None:
@@ -50,7 +50,7 @@ def obey(app: "App", line: bytes) -> bool:
         else:
             say("probe", {"sending": app.probe()})
     except ValueError as error:
-        say("error", {"text": str(error)})
+        say("error", {"text": str(error) or "the argument must be hex, and fit a frame"})
     return True
 
 

@@ -9,6 +9,7 @@ import time
 from framebuf import MONO_VLSB, RGB565, FrameBuffer
 from machine import SPI, Pin
 
+from ..native import const
 from . import panels
 from .parts import drive
 from .surface import Surface
@@ -19,7 +20,7 @@ _GC9107_SETUP = (
     "fe ef b0c0 b22f b303 b619 b701 accb ab0e b404 a819 b808 e824 e948 ea22 c630 c718 "
     "f0012b233cb712176000060c17121f f1052e2d44d61517a0020d0d1a181f"
 )
-_SETTLE_MS = 120  # after a reset, and on either side of sleep
+_SETTLE_MS = const(120)  # after a reset, and on either side of sleep
 
 
 def _rgb565(colour: "tuple[int, int, int]") -> int:

@@ -1,5 +1,6 @@
-"""Which page is up, and what a press does to it. A tap moves on and a hold chooses, with or without a screen."""
+"""Which page is up, and what a press does to it. A tap moves on and a hold chooses, screen or none."""
 
+from ..native import const
 from ..ticks import add, diff
 
 TYPE_CHECKING = False
@@ -15,8 +16,8 @@ if TYPE_CHECKING:
 WHITE = (255, 255, 255)
 LIT_AFTER_PRESS_MS = 15_000
 LIT_AFTER_ALERT_MS = 20_000
-_REMIND_MS = 600_000  # after ten minutes the other person has moved on
-_REACTION_MS = 1000  # a hold that ends this soon was meant for the page before
+_REMIND_MS = const(600_000)  # after ten minutes the other person has moved on
+_REACTION_MS = const(1000)  # a hold that ends this soon was meant for the page before
 
 
 class Page:
@@ -104,7 +105,7 @@ class Menu:
         if not before:
             self.interrupt(now, page)
         elif self.page is before:
-            self._show(page)
+            self._show(page, self.position)
 
     def tick(self, now: int) -> None:
         if self._announced_at is not None and diff(now, self._announced_at) >= _REACTION_MS:

@@ -113,7 +113,7 @@ def meeting(badge: "Badge", view: dict) -> Page:
         text,
         tap=("end", lambda: _leave(badge)),
         hold=("swap", badge.core.swap) if can_swap else ("", None),
-        colour=colour,
+        colour=(max(colour[0], 80), max(colour[1], 80), max(colour[2], 80)),  # light enough for black text
         blink=(colour, 1, period_ms // 2, period_ms),
         corner=warmth,
         word=view["word"],

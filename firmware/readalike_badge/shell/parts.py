@@ -5,15 +5,17 @@ import time
 import machine
 from machine import Pin
 
+from ..native import const
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from .menu import Blink, Colour
 
 NEVER_MS = 60_000
 _DARK = (0, 0, 0)
-_DEBOUNCE_MS = 15
-_HOLD_MS = 600
-_CHIRP_MS = 80
+_DEBOUNCE_MS = const(15)
+_HOLD_MS = const(600)
+_CHIRP_MS = const(80)
 # A lithium cell's voltage at 0%, 10%, ... 100%. Outside the plausible range, no cell is being measured.
 _CELL_MV = (3300, 3600, 3690, 3740, 3770, 3800, 3850, 3920, 3980, 4060, 4150)
 _PLAUSIBLE_MV = (2900, 4500)

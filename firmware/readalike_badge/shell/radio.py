@@ -5,10 +5,12 @@ import time
 import espnow
 import network
 
+from ..native import const
+
 _BROADCAST = b"\xff" * 6
-_RING_BYTES = 4096  # sixteen full frames
-_SEND_WAIT_MS = 30
-_SILENCE_MS = 300_000  # reception can stop with no error, which looks like an empty room
+_RING_BYTES = const(4096)  # sixteen full frames
+_SEND_WAIT_MS = const(30)
+_SILENCE_MS = const(300_000)  # reception can stop with no error, which looks like an empty room
 
 
 class Radio:

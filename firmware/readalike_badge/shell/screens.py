@@ -1,13 +1,14 @@
 """Lays a page out on a surface: a coloured heading, text or a list to choose from, and the button's uses."""
 
+from ..native import const
 from .surface import Surface, measure, wrap
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from .menu import Page
 
-_PITCH = 10
-_MARGIN = 2
+_PITCH = const(10)
+_MARGIN = const(2)
 
 
 def draw(surface: Surface, page: "Page", position: int) -> bool:
@@ -17,7 +18,7 @@ def draw(surface: Surface, page: "Page", position: int) -> bool:
     heading = 28 if page.word else 10
     surface.tint, surface.tinted_rows = page.colour, heading
     surface.flip(0, 0, width, heading)
-    _row(surface, 1, page.title, page.corner)
+    _row(surface, 1, page.title, "%d/%d" % (position + 1, len(page.options)) if page.options else page.corner)
     if page.word:
         scale = 2 if measure(page.word) * 2 <= width else 1
         surface.text((width - measure(page.word) * scale) // 2, 11, page.word, scale)
@@ -30,7 +31,7 @@ def draw(surface: Surface, page: "Page", position: int) -> bool:
         surface.flip(0, top + (position - first) * _PITCH - 1, width, _PITCH)
     else:
         lines = [line for paragraph in page.text for line in wrap(paragraph, width - _MARGIN)]
-        first = position * room
+        first = min(position, max(len(lines) - 1, 0) // room) * room
     for row, line in enumerate(lines[first : first + room]):
         surface.text(_MARGIN, top + row * _PITCH, line)
 

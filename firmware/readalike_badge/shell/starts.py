@@ -4,12 +4,13 @@ A brown-out looks like a plain power-on. So each start is counted as failed unti
 while, and a badge that keeps failing leaves its radio off for longer and longer.
 """
 
+from ..native import const
 from .records import NewerFormat
 from .storage import Folder
 
-_FREE_FAILURES = 2  # flashing, and opening the port, also cut a start short
-_FIRST_REST_MS = 15_000
-_LONGEST_REST_MS = 900_000
+_FREE_FAILURES = const(2)  # flashing, and opening the port, also cut a start short
+_FIRST_REST_MS = const(15_000)
+_LONGEST_REST_MS = const(900_000)
 
 
 class Starts:

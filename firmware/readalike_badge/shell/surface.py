@@ -4,10 +4,11 @@ The buffer has framebuf's MONO_VLSB layout, which is also an SSD1306's own. A co
 `tinted_rows` in the colour `tint` and the rest in white.
 """
 
+from ..native import const
 from . import font
 
-_MISSING = 95  # the glyph after ASCII: an empty box
-_LAST_MARK_BELOW = 2
+_MISSING = const(95)  # the glyph after ASCII: an empty box
+_LAST_MARK_BELOW = const(2)
 
 
 def _glyph(letter: str) -> int:
@@ -80,7 +81,9 @@ class Surface:
             start, mark = glyph & 1023, glyph >> 10
             mark_row = 10 if mark <= _LAST_MARK_BELOW else 2
             if mark > _LAST_MARK_BELOW and any(column & 3 for column in font.GLYPHS[start : start + 5]):
-                mark_row = 0
+                mark_row = max(
+                    column & 1 for column in font.MARKS[mark * 4 : mark * 4 + 4]
+                )  # over a tall one
             for column in range(min(5, step)):
                 dots = font.GLYPHS[start + column] << 3
                 if mark and column < 4:

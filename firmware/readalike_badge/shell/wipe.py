@@ -2,13 +2,17 @@
 
 import os
 
+from ..native import const
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-_PERSONAL = ("pack", "data", "staging", "owner")
-_MOST_BLOCKS = 4096  # of 4 KB: the largest flash chip, and a bound where the files are on a computer's disk
-_SMALL_FILES = 64
+_PERSONAL = ("pack", "data", "staging")
+_MOST_BLOCKS = const(
+    4096
+)  # of 4 KB: the largest flash chip, and a bound where the files are on a computer's disk
+_SMALL_FILES = const(64)
 
 
 def wipe(root: str, feed_watchdog: "Callable[[], object]") -> None:

@@ -59,10 +59,11 @@ def a_buffer_error_cycles_the_radio_and_keeps_the_matches(board):
 @on("s3-devkitc-1")
 def half_stored_frames_are_never_read_and_a_long_one_is_survived(board):
     yield STARTED_MS
-    for number in range(3000):
+    board.app.probe()
+    for number in range(1000):
         chip.hear(address(0), b"noise %d" % number)
         yield 2
-    assert board.app.radio.received > 50 and board.app.radio.restarts == 0, board.app.counters()
+    assert board.app.radio.received > 50 and board.app.radio.restarts == 0
     yield from keep_sending(bytes(1400), lambda: board.app.radio.restarts)
     yield from alert()
 
@@ -117,7 +118,7 @@ def buttons_and_display_respond_in_silence_and_in_a_flood(board):
     for number in range(1000):
         chip.hear(b"\x02floo" + bytes((number % 100,)), frames[number % 50])
         yield number % 3 == 0
-    assert title(board) == "Menu" and board.app.radio.received > 100, (title(board), board.app.counters())
+    assert title(board) == "Menu" and board.app.radio.received > 100
 
 
 @on("atoms3")

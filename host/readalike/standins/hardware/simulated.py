@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 BLOCK_BYTES = 4096
 _BLOCKS = 512
 _BOOT_US = 400_000
+_IO_ERROR = -5
 
 
 class Finished(BaseException):
@@ -44,21 +45,26 @@ class Flash:
     def __init__(self, board: "Board") -> None:
         self._board, self.powered = board, True
 
-    def readblocks(self, block: int, into: bytearray, offset: int = 0) -> None:
+    def readblocks(self, block: int, into: bytearray, offset: int = 0) -> int:
+        if self is not self._board.flash:  # the collector is closing a file of an earlier start
+            return _IO_ERROR
         start = block * BLOCK_BYTES + offset
         into[:] = memoryview(self._board.memory)[start : start + len(into)]
+        return 0
 
-    def writeblocks(self, block: int, data: bytes, offset: int = 0) -> None:
-        self._change(block * BLOCK_BYTES + offset, data)
+    def writeblocks(self, block: int, data: bytes, offset: int = 0) -> int:
+        return self._change(block * BLOCK_BYTES + offset, data)
 
     def ioctl(self, request: int, block: int) -> int:
         if request == 6:
             self._board.erases += 1
-            self._change(block * BLOCK_BYTES, self._board.erased)
-        return {4: _BLOCKS, 5: BLOCK_BYTES}.get(request, 0)
+            return self._change(block * BLOCK_BYTES, self._board.erased)
+        return _BLOCKS if request == 4 else BLOCK_BYTES if request == 5 else 0
 
-    def _change(self, start: int, data: bytes) -> None:
+    def _change(self, start: int, data: bytes) -> int:
         board = self._board
+        if self is not board.flash:
+            return _IO_ERROR
         if self.powered:
             board.writes += 1
             self.powered = board.writes != board.cut_at_write
@@ -66,6 +72,7 @@ class Flash:
             board.memory[start : start + done] = memoryview(data)[:done]
         if not self.powered:
             raise HardReset("power cut")
+        return 0
 
 
 class Board:
@@ -80,8 +87,8 @@ class Board:
         self.sent: list[tuple[bytes, bytes, int]] = []  # address, frame, channel
         self.scope: dict = {}
         self._files = vfs.VfsPosix(files)
-        self._flash = Flash(self)
-        vfs.VfsLfs2.mkfs(self._flash)
+        self.flash = Flash(self)
+        vfs.VfsLfs2.mkfs(self.flash)
         self._mount()
         self._copy("/")
         sys.path[:] = [""]
@@ -98,7 +105,7 @@ class Board:
 
     def cut_power(self) -> None:
         def cut() -> None:
-            self._flash.powered = False
+            self.flash.powered = False
             raise HardReset("power cut")
 
         chip.later(0, cut)
@@ -144,13 +151,12 @@ class Board:
         except HardReset as reset:
             self.resets.append(reset.args[0])
             chip.power_on()
-        self._flash.powered = False
-        self._flash = Flash(self)
+        self.flash = Flash(self)
         self._mount()
 
     def _mount(self) -> None:
         vfs.umount("/")
-        vfs.mount(vfs.VfsLfs2(self._flash), "/")
+        vfs.mount(vfs.VfsLfs2(self.flash), "/")
         os.chdir("/")
 
     def _copy(self, folder: str) -> None:
