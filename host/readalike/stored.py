@@ -38,7 +38,7 @@ class StoredFormat(Generic[Value]):
             ) from error
 
     def save(self, path: Path, fields: dict[str, Any]) -> None:
-        path.parent.mkdir(parents=True, exist_ok=True)
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         content = {"format": f"readalike-{self.name}", "version": self.version, **fields}
         paths.write_atomically(path, json.dumps(content, indent=1).encode() + b"\n", private=True)
 
@@ -48,6 +48,6 @@ def locked(path: Path) -> Iterator[None]:
     """Hold this from loading a file to saving it, so that two commands lose none of each other's changes."""
     from filelock import FileLock
 
-    path.parent.mkdir(parents=True, exist_ok=True)
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     with FileLock(path.with_name(f".{path.name}.lock")):
         yield

@@ -29,7 +29,9 @@ def fetch(server: str, table_id: bytes) -> Table:
     try:
         table = Table.from_bytes(web.fetch(address, MAX_DOWNLOAD_BYTES), address)
     except web.Unavailable as error:
-        raise ReadalikeError(f"Could not fetch {address}: {error}. The next sync tries again.") from error
+        raise ReadalikeError(
+            f"Could not fetch {address}: {error}. Each sync tries again, until 'sync --forget-tables'."
+        ) from error
     if table.id != table_id:
         raise ReadalikeError(
             f"{address} holds another table, and was not used. Tell whoever runs the server."
@@ -60,6 +62,8 @@ class TableServer(ThreadingHTTPServer):
             raise ReadalikeError(
                 f"Cannot listen on {host} port {port}: {cause}. Choose another --host or --port."
             ) from error
+        if host in ("", "0.0.0.0", "::"):  # others need a name to reach this computer by
+            host = socket.gethostname()
         self.address = f"http://{f'[{host}]' if ':' in host else host}:{self.server_port}"
 
     def server_bind(self) -> None:

@@ -64,7 +64,7 @@ def tables():
             [Row(f"{name} {topic}", "", text) for topic, text in TEXTS.items() for _ in range(4)], name=name
         )
 
-    return trained("ours"), trained("theirs")
+    return trained("home"), trained("away")
 
 
 @pytest.fixture

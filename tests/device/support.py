@@ -113,7 +113,9 @@ class FolderBoard:
                 **{name: changing(getattr(os, name)) for name in ("mkdir", "remove", "rmdir")},
             ),
             "micropython": SimpleNamespace(kbd_intr=lambda _key: None),
-            "sys": SimpleNamespace(platform="esp32", implementation=build),
+            "espnow": SimpleNamespace(),
+            "gc": SimpleNamespace(collect=lambda: None),
+            "sys": SimpleNamespace(implementation=build),
             "machine": SimpleNamespace(WDT=watchdog, unique_id=lambda: self.chip_number),
             "deflate": SimpleNamespace(
                 RAW=1, DeflateIO=lambda stream, _, bits: io.BytesIO(zlib.decompress(stream.read(), -bits))

@@ -56,7 +56,7 @@ def meet(board, table, topic):
     badge = board.boot()
     before, frame = len(badge.inbox), wire.summaries_frame(table.id, table.summarize([TEXTS[topic] * 3]))
     for now in range(0, 200_000, 1000):
-        badge.core.receive(now, b"\x02other", frame, len(frame), -50)
+        badge.core.receive(now, b"\x02" + topic.encode(), frame, len(frame), -50)
         badge.tick(now)
     return len(badge.inbox) - before
 
@@ -68,12 +68,12 @@ def test_a_private_document_is_on_no_badge_but_is_named_at_home(owned, tables):
     assert b"Secret" not in everything
     owned.sync()
     (find,) = FindStore().read()
-    assert (find.own_document, find.private, find.topic) == ("Secret voyage", True, "ours ships")
+    assert (find.own_document, find.private, find.topic) == ("Secret voyage", True, "home ships")
 
 
 def test_settings_focus_and_unsharing_reach_the_badge(owned, library, tables):
     Settings.change(contact="me@example.org", channel=6, strictness="many", table_server="http://127.0.0.1:1")
-    Focus(("ours birds",), {}).save()
+    Focus(("home birds",), {}).save()
     library.unshare(record.id for record in library.records())
     assert owned.sync().status["shared"] == 0
     settings = owned.boot().pack.settings
@@ -105,7 +105,7 @@ def test_an_unknown_table_is_fetched_once_a_server_is_set_and_then_both_match(ow
     assert "settings --table-server" in owned.sync().told
     assert (owned.sync().told, FindStore().read()) == ("", [])
     Settings.change(table_server=server.address)
-    assert "Fetched the table 'theirs'" in owned.sync().told
+    assert "Fetched the table 'away'" in owned.sync().told
     assert (meet(owned, tables[1], "birds"), meet(owned, tables[0], "ships")) == (1, 1)
     server.files.clear()
     assert (owned.sync().new_finds, owned.sync().changed) == (2, set())
@@ -126,16 +126,16 @@ def test_a_server_that_fails_or_lies_does_not_stop_the_sync(owned, tables, site,
 
 def test_a_second_table_that_cannot_keep_to_the_focus_is_left_out(owned, tables, server):
     Settings.change(table_server=server.address)
-    Focus(("ours birds",), {}).save()
+    Focus(("home birds",), {}).save()
     meet(owned, tables[1], "ships")
     assert "was left out" in owned.sync().told
     assert len(owned.boot().pack.tables) == 1
 
 
 def test_any_static_host_can_serve_an_export(run, tables, site, tmp_path):
-    tables[1].save(tmp_path / "theirs.table")
-    assert run("serve", tmp_path / "theirs.table", "--export", site.folder / "tables")[0] == 0
-    assert tableserver.fetch(f"{site.address}/tables/", tables[1].id).name == "theirs"
+    tables[1].save(tmp_path / "away.table")
+    assert run("serve", tmp_path / "away.table", "--export", site.folder / "tables")[0] == 0
+    assert tableserver.fetch(f"{site.address}/tables/", tables[1].id).name == "away"
 
 
 def test_the_server_is_on_loopback_and_has_only_its_tables(run, server, library):

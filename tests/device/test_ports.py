@@ -94,7 +94,10 @@ def test_a_board_is_followed_to_its_new_name_and_not_mistaken_for_its_neighbour(
     with ports.attach("COM3") as port:
         plug(monkeypatch, ("COM3", 0x303A, "1-3.2:x.0"), ("COM9", 0x303A, "1-3.1:x.1"))
         port.find_again()
-    assert port.device == "COM9"
+        assert port.device == "COM9"
+        plug(monkeypatch, ("COM9", 0x303A, "1-3.2:x.0"))
+        with pytest.raises(ports.PortGone):
+            port.find_again()
 
 
 def test_lists_of_ports():

@@ -68,7 +68,7 @@ def test_a_blank_board_becomes_a_badge_that_alerts_and_whose_inbox_comes_back(
 
     assert "1 new find" in run("sync", "--port", board.port)[1]
     (find,) = json.loads(run("inbox", "--json")[1])
-    assert (find["topic"], find["own_document"]) == ("ours birds", "Raptors")
+    assert (find["topic"], find["own_document"]) == ("home birds", "Raptors")
 
 
 def test_an_image_for_another_chip_and_other_firmware_are_both_left_alone(run, plug, monkeypatch):

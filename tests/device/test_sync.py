@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from device.support import FolderBoard, FolderLink, Owner, small_pack
+from device.support import FolderBoard, FolderLink, Owner, image, small_pack
 from readalike import boards
-from readalike.device import steps
+from readalike.device import bootloader, images, steps
 from readalike.device.dialogue import Dialogue
 from readalike.device.flash import Options, flash_badge
 from readalike.device.link import FlashFull
@@ -187,3 +187,21 @@ def test_the_systems_log_between_replies_does_no_harm(badge):
             return super().run(scripts, advance).replace(b"\r\n", b"\r\nW (312) wifi: \xff~\r\n")
 
     assert sync_badge(Chatty(badge), Owner(small_pack(6)), NO).traffic.sessions == 2
+
+
+@pytest.mark.parametrize("flaw", ["old", "no deflate", "no espnow", "files elsewhere"])
+def test_another_python_is_replaced_only_after_a_question(blank, monkeypatch, tmp_path, flaw):
+    modules = blank._modules
+    blank.version = (1, 22, 2) if flaw == "old" else blank.version
+    if flaw == "files elsewhere":
+        monkeypatch.setattr(blank, "_statvfs", lambda _path: (0, 0, 0, 0))
+    monkeypatch.setattr(
+        blank, "_modules", lambda: {name: m for name, m in modules().items() if f"no {name}" != flaw}
+    )
+    monkeypatch.setattr(
+        bootloader, "identify", lambda _port: bootloader.Found(images.CHIPS["esp32c3"], False, "")
+    )
+    monkeypatch.setattr(bootloader, "reset", lambda _port: None)
+    (tmp_path / "image.bin").write_bytes(image(5))
+    with pytest.raises(Declined, match="To erase it, pass --yes"):
+        flash_badge(FolderLink(blank), Owner(small_pack(1)), NO, Options(image=tmp_path / "image.bin"))

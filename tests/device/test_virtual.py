@@ -1,15 +1,22 @@
 """The commands as users run them, on virtual boards."""
 
 import json
+import time
+from types import SimpleNamespace
 
 import pytest
 
 from device.support import TEXTS
 from readalike.device import ports, virtual
 from readalike.device.console import Console
+from readalike.device.dialogue import Dialogue
+from readalike.device.link import Link
+from readalike.device.packing import OwnLibrary
+from readalike.device.sync import sync_badge
 from readalike.finds import FindStore
 from readalike.settings import Settings
 from readalike_badge import wire
+from readalike_badge.shell import records
 
 pytestmark = pytest.mark.usefixtures("micropython")
 
@@ -45,7 +52,7 @@ def test_a_day_with_one_badge(run, library, tables):
     assert b"me@example.org" in contents("default")
     assert "1 new find" in run("wipe", "--port", "virtual", "--yes")[1]
     assert not [
-        trace for trace in (b"me@example.org", b"Raptors", b"ours birds") if trace in contents("default")
+        trace for trace in (b"me@example.org", b"Raptors", b"home birds") if trace in contents("default")
     ]
 
     library.unshare(record.id for record in library.records())
@@ -88,3 +95,24 @@ def test_two_badges_show_a_link_that_works_one_way(run, library, monkeypatch):
     status, output, _ = run("doctor", "--port", "virtual:a,virtual:b", "--json")
     links = {check["name"]: check["ok"] for check in json.loads(output) if " to " in check["name"]}
     assert (status, links) == (1, {"virtual:a to virtual:b": True, "virtual:b to virtual:a": False})
+
+
+def test_a_badge_in_light_sleep_can_be_synced(run, library):
+    run("flash", "--port", "virtual")
+    # After a restart of its own, a badge does not stay awake for a host.
+    (virtual.folder_of("default") / "flash/data/boots").write_bytes(records.inbox_line({"resume_ms": 60_000}))
+    with ports.attach("virtual") as port:
+        time.sleep(3)
+        assert sync_badge(Link(port), OwnLibrary(library, Dialogue()), Dialogue()).status["shared"] == 1
+
+
+def test_a_session_outlasts_a_short_watchdog(run, library):
+    run("flash", "--port", "virtual")
+    with virtual.VirtualBoard() as board:
+        link = Link(ports.Port("virtual", board.device, virtual=True))
+        assert link.knock()
+        link.run([b"import machine; machine.WDT(timeout=20_000)"], int)
+        link.call([])
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr("readalike.standins.bench.time", SimpleNamespace(time=lambda: time.time() + 60))
+            assert not board.bench.watchdog_expired()

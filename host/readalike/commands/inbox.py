@@ -52,7 +52,7 @@ def run(args: argparse.Namespace) -> None:
         # Excel takes a CSV file for UTF-8 only if it starts with a byte-order mark.
         _write(args.output, text.encode("utf-8-sig" if chosen == "csv" else "utf-8"), overwrite=args.yes)
     else:
-        sys.stdout.write(text)
+        sys.stdout.buffer.write(text.encode())  # a pipe's code page could lose letters
 
 
 def _write(path: Path, data: bytes, *, overwrite: bool) -> None:

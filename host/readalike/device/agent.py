@@ -5,9 +5,10 @@ damaged byte can change nothing. Each reply is one line with a checksum of its o
 """
 
 # MicroPython has no pathlib.
-# ruff: noqa: PTH
+# ruff: noqa: PTH102, PTH104, PTH106, PTH107, PTH116, PTH123, PTH208
 
 import binascii
+import gc
 import hashlib
 import io
 import json
@@ -27,16 +28,17 @@ _held: dict = {}  # the open file, the watchdog, and the data of the step under 
 
 def step(text: bytes) -> None:
     sealed = binascii.a2b_base64(text)
-    body = sealed[8:]
-    if hashlib.sha256(body).digest()[:8] != sealed[:8]:
+    stream = io.BytesIO(sealed)
+    if hashlib.sha256(memoryview(sealed)[8:]).digest()[:8] != stream.read(8):
         raise ValueError("damaged step")
     if "watchdog" in _held:
         _held["watchdog"].feed()
-    stream = io.BytesIO(deflate.DeflateIO(io.BytesIO(body), deflate.RAW, 12).read())
-    _held["data"] = stream
+    _held["data"] = deflate.DeflateIO(stream, deflate.RAW, 12)
     _held["replies"] = 0
-    for call in json.loads(stream.readline()):
+    for call in json.loads(_held["data"].readline()):
         globals()[call[0]](*call[1:])
+    del _held["data"], stream, sealed
+    gc.collect()  # or the next step's text may find no gap large enough
     _reply("done", _held["replies"])
 
 
@@ -50,9 +52,12 @@ def begin(firmware: str, serial: str) -> None:
 def describe() -> None:
     flash = os.statvfs("/")
     build = sys.implementation
-    _reply(
-        "board", sys.platform, build._machine, build.version[:3], build._mpy, _serial(), flash[0], flash[3]
-    )
+    _reply("board", build._machine, build.version[:3], build._mpy, _serial(), flash[0], flash[3])
+    try:
+        __import__("espnow")
+        _reply("radio")
+    except ImportError:
+        pass
     for name in os.listdir("/"):
         if os.statvfs("/" + name)[:3] == flash[:3]:  # a mounted card is not the board's to erase
             _reply("name", "/" + name)
@@ -84,7 +89,10 @@ def create(path: str) -> None:
 
 
 def write(count: int) -> None:
-    _held["file"].write(_held["data"].read(count))
+    while count:
+        part = _held["data"].read(min(count, len(_buffer)))
+        _held["file"].write(part)
+        count -= len(part) or count
 
 
 def verify(path: str, digest: str) -> None:

@@ -42,6 +42,7 @@ class Console:
         self._unfinished = b""
         self._lines: list[bytes] = []
         self._last_error = ""
+        self.badge_answered = False
 
     def __enter__(self) -> Self:
         return self
@@ -54,7 +55,8 @@ class Console:
         # Ctrl-C would break into a new MicroPython's formatting of the flash.
         interrupt_at = time.monotonic() + (patience_s / 2 if after_reset else _INTERRUPT_S)
         for line in self._calling(patience_s):
-            if records.read_line(line) or line.startswith(b">>> "):
+            self.badge_answered = bool(records.read_line(line))
+            if self.badge_answered or line.startswith(b">>> "):
                 return True
             if not after_reset and any(sign in line for sign in _BOOTLOADER_SIGNS):
                 return False

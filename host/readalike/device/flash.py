@@ -7,7 +7,7 @@ from readalike import boards
 from readalike.device import bootloader, images, layout, sync
 from readalike.device.console import Silent
 from readalike.device.dialogue import Dialogue
-from readalike.device.link import Link
+from readalike.device.link import Link, Unusable
 from readalike.device.ports import PortGone
 from readalike.device.sources import PackSource
 from readalike.device.survey import Survey
@@ -44,15 +44,31 @@ class _Flashing:
 
     def run(self) -> None:
         found = None if self.link.knock() else self._ask_bootloader()
-        seen, wiring = self._replace_unknown(found) if found else self._prepare_micropython()
+        if not found and (seen := self._look()):
+            seen, wiring = self._prepare_micropython(seen)
+        else:
+            seen, wiring = self._replace_unknown(found or self._identify())
         sync.update(self.link, seen, self.source, self.dialogue, self.report, wiring)
+
+    def _look(self) -> Survey | None:
+        """None for a Python that cannot be worked with. A badge is never given up on: it may hold finds."""
+        try:
+            return sync.look(self.link, self.source)
+        except Unusable:
+            if self.link.badge_answered or self.link.port.virtual:
+                raise
+            return None
+
+    def _identify(self) -> bootloader.Found:
+        self.link.stopped = False
+        return bootloader.identify(self.link.port)
 
     def _ask_bootloader(self) -> bootloader.Found | None:
         """What is on a board that was silent, or None if MicroPython answers after all."""
         if self.link.port.virtual:
             raise Silent(f"The board on {self.link.port.name} does not start. Check that 'micropython' runs.")
         self.dialogue.tell(f"No MicroPython answers on {self.link.port.name}; asking the chip.")
-        found = bootloader.identify(self.link.port)
+        found = self._identify()
         # It may be a badge that slept or hung, with finds to save. A USB-OTG port would not outlast a reset.
         if not found.blank and found.usb != "USB-OTG":
             bootloader.reset(self.link.port)
@@ -64,12 +80,15 @@ class _Flashing:
         self._check_chip(found.chip)
         image = self._image(found.chip)
         if not found.blank:
-            self._ask_to_erase("holds other firmware, or a badge that does not start")
+            try:
+                self._ask_to_erase("holds other firmware, or a badge that does not start")
+            except Declined:
+                bootloader.reset(self.link.port)
+                raise
         wiring = self._wiring(found.chip, None)
         return self._install(found, image), wiring
 
-    def _prepare_micropython(self) -> tuple[Survey, bytes]:
-        seen = sync.look(self.link, self.source)
+    def _prepare_micropython(self, seen: Survey) -> tuple[Survey, bytes]:
         chip = None if self.link.port.virtual else images.chip_in(seen.machine)
         image = None
         if chip:
@@ -83,11 +102,13 @@ class _Flashing:
         if names := seen.extra_names if image else seen.foreign_names:
             listed = ", ".join(name[1:] for name in names[:4]) + (", ..." if names[4:] else "")
             self._ask_to_erase(f"holds other files ({listed})")
+        elif image and not (seen.is_badge or seen.runs_our_code):  # its files may be where we did not look
+            self._ask_to_erase("has a MicroPython that the badge cannot run on")
         wiring = self._wiring(chip, seen)
         if image:
-            sync.collect(seen, self.source, self.report)
-            self.link.stopped = False
-            seen = self._install(bootloader.identify(self.link.port), image)
+            # It may have run, and found more, since it was read.
+            sync.collect(sync.look(self.link, self.source), self.source, self.report)
+            seen = self._install(self._identify(), image)
         return seen, wiring
 
     def _install(self, found: bootloader.Found, image: Path) -> Survey:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import dataclass, replace
+from functools import partial
 
 from readalike.device import ports
 from readalike.device.dialogue import Dialogue
@@ -28,14 +29,23 @@ def flash_all(
     names: Sequence[str], source: PackSource, dialogue: Dialogue, options: Options
 ) -> list[Outcome]:
     """Threads share the source, as they can a ReadyPack. One question covers all that need erasing."""
-    options = replace(options, take_over=True)
-    outcomes = _flash_each(names, source, _Worker(dialogue.tell, agree=dialogue.agree), options, dialogue)
+    options, plugged_in = replace(options, take_over=True), ports.usb_ports()
+
+    def flash_one(name: str, worker: Dialogue) -> Outcome:
+        try:
+            with ports.attach(name, plugged_in) as port:
+                return Outcome(name, report=flash_badge(Link(port), source, worker, options))
+        except (ReadalikeError, OSError) as error:
+            return Outcome(name, error=error)
+
+    def flash_each(chosen: Sequence[str], *, erase: bool) -> dict[str, Outcome]:
+        return _in_parallel(partial(flash_one, worker=_Worker(dialogue.tell, agree=erase)), chosen, dialogue)
+
+    outcomes = flash_each(names, erase=dialogue.agree)
     if occupied := [name for name in names if isinstance(outcomes[name].error, Declined)]:
-        boards = counted(len(occupied), "board")
-        if dialogue.confirm(
-            f"Other firmware or files are on {boards}: {', '.join(occupied)}. Erase everything there?"
-        ):
-            outcomes |= _flash_each(occupied, source, _Worker(dialogue.tell, agree=True), options, dialogue)
+        boards = f"{counted(len(occupied), 'board')}: {', '.join(occupied)}"
+        if dialogue.confirm(f"Other firmware or files are on {boards}. Erase everything there?"):
+            outcomes |= flash_each(occupied, erase=True)
     return [outcomes[name] for name in names]
 
 
@@ -53,16 +63,9 @@ class _Worker(Dialogue):
             self._tell(message)
 
 
-def _flash_each(
-    names: Sequence[str], source: PackSource, worker: Dialogue, options: Options, dialogue: Dialogue
+def _in_parallel(
+    flash_one: Callable[[str], Outcome], names: Sequence[str], dialogue: Dialogue
 ) -> dict[str, Outcome]:
-    def flash_one(name: str) -> Outcome:
-        try:
-            with ports.attach(name) as port:
-                return Outcome(name, report=flash_badge(Link(port), source, worker, options))
-        except (ReadalikeError, OSError) as error:
-            return Outcome(name, error=error)
-
     virtual = all(name.startswith(ports.VIRTUAL) for name in names)
     pool = ThreadPoolExecutor(MAX_VIRTUAL_AT_ONCE if virtual else MAX_REAL_AT_ONCE)
     outcomes = {}

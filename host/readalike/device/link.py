@@ -29,6 +29,10 @@ class LinkBroken(ReadalikeError):
     """Bytes were lost or changed, or the board restarted. Trying again is safe."""
 
 
+class Unusable(LinkBroken):
+    """A Python prompt answers, but the agent cannot run there: an old MicroPython, or a maker's own."""
+
+
 class FlashFull(ReadalikeError):
     pass
 
@@ -54,13 +58,16 @@ class Link:
         self.port = port
         self.traffic = Traffic()
         self.stopped = False  # whether the board's program waits to be started again
+        self.badge_answered = False
         self._settle_s = 0.0
 
     def knock(self, patience_s: float | None = None, *, after_reset: bool = False) -> bool:
         """Whether MicroPython answers. After a reset, the port may be away for a while."""
         patience_s = patience_s or console.PATIENCE_S
         with Console(self.port, wait_s=patience_s if after_reset else 0) as line:
-            return line.knock(patience_s, after_reset=after_reset)
+            answered = line.knock(patience_s, after_reset=after_reset)
+            self.badge_answered = line.badge_answered
+        return answered
 
     def reconnect(self) -> bool:
         try:
@@ -117,6 +124,7 @@ class Link:
 
     def run(self, scripts: Sequence[bytes], advance: Callable[[int], None]) -> bytes:
         """All that the board prints for some scripts, which one mpremote process sends."""
+        self.port.find_again()
         arguments = ["connect", f"port:{self.port.device}", "sleep", str(self._settle_s)]
         with tempfile.TemporaryDirectory(prefix="readalike-") as folder:
             for number, script in enumerate(scripts):
@@ -137,9 +145,13 @@ class Link:
         if b'["done"' not in output:
             self._settle_s = BOOT_S
         if b"could not enter raw repl" in output:
-            return LinkBroken(
+            return Unusable(
                 f"The board on {self.port.name} keeps restarting instead of answering. "
                 "Try another USB port or cable, or a powered hub, and run this again."
+            )
+        if re.search(rb"^(Import|Attribute)Error", output, re.MULTILINE):
+            return Unusable(
+                f"The Python on {self.port.name} is too old, or not MicroPython. Run 'readalike flash'."
             )
         if found := re.search(rb"^(MemoryError|OSError: [^\r\n]{1,40})", output, re.MULTILINE):
             cause = f"The board on {self.port.name} failed with '{found[1].decode(errors='replace')}'."

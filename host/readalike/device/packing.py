@@ -18,6 +18,8 @@ from readalike.settings import Settings
 from readalike.table import Table
 from readalike.table.base import SHIPPED
 
+_MAX_FETCHES = 3  # in one sync: each can wait ten seconds for a server that is down
+
 
 def library_pack(library: Library, tables: Sequence[Table], settings: Settings, heard: Heard) -> PackFiles:
     """The pack of a library under one or two tables. Only the first one's summaries go on the air."""
@@ -50,6 +52,7 @@ class OwnLibrary(PackSource):
         self._dialogue = dialogue
         self._settings = Settings.load()
         self._chosen_table = table
+        self._fetches = 0
         self._just_heard: set[str] = set()
         self._tables: dict[str, Table | None] = {}
 
@@ -112,6 +115,9 @@ class OwnLibrary(PackSource):
                 raise ReadalikeError(
                     "To fetch it, run 'readalike settings --table-server URL' and sync again."
                 )
+            self._fetches += 1
+            if self._fetches > _MAX_FETCHES:
+                return None
             table = tableserver.fetch(self._settings.table_server, bytes.fromhex(table_id))
         except ReadalikeError as error:
             if table_id in self._just_heard or self._settings.table_server:

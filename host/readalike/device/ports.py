@@ -5,9 +5,9 @@ import os
 import re
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -35,13 +35,17 @@ class Port:
 
     def find_again(self) -> None:
         """Follow a board that came back under another name, as an S3 does once MicroPython runs."""
-        for port in usb_ports() if self.socket else ():
-            if port.socket == self.socket:
-                self.name = self.device = port.device
+        listed = usb_ports() if self.socket else []
+        here = [port.device for port in listed if port.socket == self.socket]
+        if len(here) == 1:
+            self.name = self.device = here[0]
+        elif any(port.device == self.device and port.socket not in ("", self.socket) for port in listed):
+            raise _gone(self)  # on a hub, a neighbour has taken its name
 
     def open(self, timeout_s: float) -> Any:
         """A pyserial port, opened in a way that does not reset the board."""
         serial = require("serial", "board")
+        self.find_again()
         try:
             line = serial.serial_for_url(
                 self.device, BAUD, timeout=timeout_s, write_timeout=2, exclusive=True, do_not_open=True
@@ -64,7 +68,6 @@ class Port:
             with suppress(ReadalikeError):  # a new device file is also forbidden or busy for a moment
                 return self.open(timeout_s)
             time.sleep(0.2)
-            self.find_again()
         return self.open(timeout_s)
 
 
@@ -81,10 +84,10 @@ def usb_ports() -> list[Port]:
     boards: dict[str, Port] = {}
     for found in sorted(require("serial.tools.list_ports", "board").comports()):
         if found.vid in _VENDORS:
-            # With a maker's driver beside its own, macOS lists one bridge twice.
             socket = (found.location or "").partition(":")[0]
             port = Port(found.device, found.device, socket=socket, vendor=found.vid)
-            boards.setdefault(socket or found.device, port)
+            # With a maker's driver beside its own, macOS lists one bridge twice.
+            boards.setdefault(found.location or found.device, port)
     return list(boards.values())
 
 
@@ -112,13 +115,16 @@ def expand(names: str) -> list[str]:
 
 
 @contextmanager
-def attach(name: str | None = None) -> Iterator[Port]:
-    """The named port, or the only board that is plugged in. A virtual board runs while this is open."""
+def attach(name: str | None = None, among: Sequence[Port] | None = None) -> Iterator[Port]:
+    """The named port, or the only board that is plugged in. A virtual board runs while this is open.
+
+    `among` is an earlier `usb_ports()`, for a name that may have passed to another board since.
+    """
     if name is None:
         name, *others = all_names()
         if others:
-            listed = ", ".join([name, *others])
-            raise ReadalikeError(f"Several boards are plugged in: {listed}. Choose one with --port.")
+            names = ", ".join([name, *others])
+            raise ReadalikeError(f"Several boards are plugged in: {names}. Choose one with --port.")
     kind, _, label = name.partition(":")
     if kind == VIRTUAL:
         from readalike.device.virtual import VirtualBoard
@@ -126,7 +132,8 @@ def attach(name: str | None = None) -> Iterator[Port]:
         with VirtualBoard(label or "default") as board:
             yield Port(name, board.device, virtual=True)
     else:
-        yield next((port for port in usb_ports() if port.device == name), Port(name, name))
+        listed = usb_ports() if among is None else among
+        yield next((replace(port) for port in listed if port.device == name), Port(name, name))
 
 
 def _explain(port: Port, error: Exception) -> ReadalikeError:
@@ -142,6 +149,10 @@ def _explain(port: Port, error: Exception) -> ReadalikeError:
             f"No permission to open {port.name}. Run 'sudo usermod -aG {_group_of(port.device)} $USER', "
             "then log out and in again."
         )
+    return _gone(port)
+
+
+def _gone(port: Port) -> PortGone:
     return PortGone(
         f"There is no serial port {port.name}. Plug the board in with a data cable and press its reset "
         "button, or leave out --port."

@@ -39,13 +39,13 @@ class Harvest:
 
 @dataclass(frozen=True)
 class Survey:
-    platform: str
     machine: str
     version: tuple[int, ...]
     mpy: int
     serial: str  # a hash of the chip's own number
     block_bytes: int
     free_blocks: int
+    has_espnow: bool
     names: list[str]  # at the top of the file system
     files: dict[str, Stored]  # those in the places that a badge uses
     contents: dict[str, bytes]
@@ -56,7 +56,13 @@ class Survey:
 
     @property
     def runs_our_code(self) -> bool:
-        return self.version[:2] >= images.OLDEST and firmware.loads_our_code(self.mpy)
+        has_root = self.block_bytes > 0  # makers' builds, such as UIFlow, mount their files elsewhere
+        return (
+            self.has_espnow
+            and has_root
+            and self.version[:2] >= images.OLDEST
+            and firmware.loads_our_code(self.mpy)
+        )
 
     @property
     def extra_names(self) -> list[str]:
@@ -136,9 +142,10 @@ def take(link: Link, known_crowds: Sequence[str] = ()) -> Survey:
     parts = defaultdict(list)
     for path, text in said["data"]:
         parts[path].append(b64decode(text))
-    platform, machine, version, mpy, serial, block_bytes, free_blocks = said["board"][0]
+    machine, version, mpy, serial, block_bytes, free_blocks = said["board"][0]
     return Survey(
-        *(platform, machine, tuple(version), mpy, serial, block_bytes, free_blocks),
+        *(machine, tuple(version), mpy, serial, block_bytes, free_blocks),
+        has_espnow="radio" in said,
         names=[name for (name,) in said["name"]],
         files={path: Stored(size, digest) for path, size, digest in said["file"]},
         contents={path: b"".join(chunks) for path, chunks in parts.items()},
