@@ -69,7 +69,7 @@ def test_emphasis_scales_a_topic_and_zero_silences_it(table):
 def test_a_stray_document_in_a_large_library_does_not_alert(table):
     assert score(table, [BIRD] * 19 + [CAR], CAR) == 3
     large = [BIRD] * 300 + [SEA] * 60 + [CAR]
-    assert [score(table, large, text) >= 2 for text in (BIRD, SEA, CAR)] == [True, True, False]
+    assert [score(table, large, text) for text in (BIRD, SEA, CAR)] == [2, 2, -1]
 
 
 def test_what_the_whole_crowd_has_does_not_alert(table):

@@ -35,14 +35,18 @@ def wanted_keywords(
     return share > 0
 
 
-def rows_for(wanted: np.ndarray, bits: Ragged, emphasis: Sequence[float] | None) -> bytes:
-    """A keyword weighs 1 in every topic that carries it, times that topic's emphasis."""
+def rows_for(wanted: np.ndarray, library_size: int, bits: Ragged, emphasis: Sequence[float] | None) -> bytes:
+    """A keyword weighs 1 in every topic that carries it, times that topic's emphasis.
+
+    A large library's keywords are common ones, which two documents share by chance, so it needs one more.
+    """
     weights = np.zeros((len(bits), MASK_BITS), np.uint8)
     for topic, words in enumerate(bits):
         weights[topic, : len(words)] = wanted[words]
     scale = np.ones(len(bits)) if emphasis is None else np.asarray(emphasis, float)
     gain = np.clip(np.round(scale * (1 << GAIN_SHIFT)), 0, 0xFFFF)
-    return pack_rows(np.zeros(len(bits)), gain, weights, planes=1)
+    bias = np.full(len(bits), -1 if library_size > WHOLE_LIBRARY else 0)
+    return pack_rows(bias, gain, weights, planes=1)
 
 
 def _counts(documents: Sequence[Sequence[int]], keywords: int) -> np.ndarray:

@@ -138,7 +138,7 @@ class PaperTable(Table):
             [self._words_of(summary).tolist() for summary in crowd],
             precision[: len(self.vocabulary)],
         )
-        rows, no_affinity = rows_for(wanted, self._bits, emphasis), bytes(2 * len(self.topics))
+        rows, no_affinity = rows_for(wanted, len(digests), self._bits, emphasis), bytes(2 * len(self.topics))
         return Interests(self.id, PAPER_MASK_START, 1, rows, no_affinity, THRESHOLDS, CROWDING_STEP)
 
     def _words_of(self, summary: bytes) -> np.ndarray:
