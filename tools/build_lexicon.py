@@ -7,6 +7,7 @@ Needs wordfreq, sentence-transformers, and the NLTK data sets wordnet, omw-1.4 a
 
 import argparse
 import gzip
+import tomllib
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
@@ -15,19 +16,39 @@ from pathlib import Path
 import numpy as np
 
 from lexicon_sources import english_synsets, frequencies, skeleton, word_vectors, wordnet_pairs
-from readalike.languages.function_words import FUNCTION_WORDS
+from readalike.languages.function_words import FUNCTION_WORDS, parse_glosses
 from readalike.languages.lexicon import FOLDER, LONGEST_PHRASE, STEM_MARK
 from readalike.languages.stems import stems, unaccented
-from readalike.words import words
+from readalike.words import STOP_WORDS, words
 
+CORRECTIONS = Path(__file__).with_name("lexicon_corrections.toml")
 NEIGHBOURS = 8
+FAMILY = 6
 ENGLISH_WORDS = 120_000
 FOREIGN_WORDS = 220_000
 RIVALS = ("es", "fr", "de", "it", "pt", "nl", "sv", "pl", "ca", "fi", "cs", "nb")
 
 # The weight of each kind of evidence in `Translator.evidence`, and the score that a gloss must reach.
-WEIGHTS = np.array([2.4, 1.7, 1.0, -0.4, 1.2, -0.1, 0.1, 0.7, -0.2, 0.8, -0.9, 0.1, 1.9, -1.4, -0.7])
-LEAST_SCORE = 2.4
+WEIGHTS = {
+    "vector": 2.5,
+    "family vector": 1.0,
+    "no vector": 2.2,
+    "listed": 1.6,
+    "listed for the stem": 0.4,
+    "not among those listed": -0.4,
+    "spelling": 1.0,
+    "same spelling": 0.7,
+    "false friend": -0.5,
+    "same number": 0.1,
+    "commoner in English": 0.4,
+    "far commoner in English": -0.3,
+    "rarer in English": -0.8,
+    "foreign to English": -0.8,
+    "empty": -0.5,
+    "phrase": -1.2,
+}
+LEAST_SCORE = 2.6
+SURE_SCORE = 3.8
 
 
 class Translator:
@@ -41,6 +62,7 @@ class Translator:
         for lemma, ballot in self.pairs.items():
             if " " not in lemma:
                 self.stem_pairs[stems([lemma], language)[0]].update(ballot)
+        self.at_home = set(english_words())
         self.cognates: dict[str, list[str]] = defaultdict(list)
         for word in list(self.english_zipf)[:ENGLISH_WORDS]:
             self.cognates[skeleton(word)].append(word)
@@ -48,50 +70,62 @@ class Translator:
         foreign, self.vectors = word_vectors(language)
         self.english_place = {word: place for place, word in enumerate(self.english)}
         self.place = {word: place for place, word in enumerate(foreign)}
-        self.neighbours, self.hubness = _neighbours(self.vectors, self.english_vectors)
+        self.neighbours = _neighbours(self.vectors, self.english_vectors)
+        self.families: dict[str, list[int]] = defaultdict(list)  # the places of each stem's commonest forms
+        for place, stem in enumerate(stems(foreign, language)):
+            if len(self.families[stem]) < FAMILY:
+                self.families[stem].append(place)
 
-    def translate(self, word: str) -> str | None:
+    def translate(self, word: str) -> tuple[float, str]:
+        """The best candidate's score, and that candidate."""
         candidates, evidence = self.evidence(word)
-        if not candidates:
-            return None
-        scores = evidence @ WEIGHTS
-        return candidates[scores.argmax()] if scores.max() >= LEAST_SCORE else None
+        scores = evidence.reshape(-1, len(WEIGHTS)) @ np.array(list(WEIGHTS.values()))
+        return max(zip(scores.tolist(), candidates, strict=True), default=(0.0, word))
 
     def evidence(self, word: str) -> tuple[list[str], np.ndarray]:
+        """The candidates, and for each a row in the order of WEIGHTS."""
+        stem = stems([word], self.language)[0]
         listed = next((self.pairs[form] for form in _base_forms(word) if form in self.pairs), {})
-        related = self.stem_pairs.get(stems([word], self.language)[0], set())
+        related = self.stem_pairs.get(stem, set())
         listed_stems, related_stems = {*map(_english_stem, listed)}, {*map(_english_stem, related)}
         cognates = self.cognates.get(skeleton(word), [])[:4]
-        place = self.place.get(word)
-        near = [] if place is None else [self.english[other] for other in self.neighbours[place]]
-        candidates = sorted({*listed, *cognates, *near, *(() if place is None else related)})
+        proposed = {*listed, *cognates}
+        own = family = np.zeros(self.vectors.shape[1], np.float32)
+        if (place := self.place.get(word)) is not None:
+            kin = self.families[stem]
+            own, family = self.vectors[place], self.vectors[kin].mean(axis=0)
+            near = [*self.neighbours[place], *self.neighbours[kin, :2].ravel()]
+            proposed |= related | {self.english[other] for other in near}
+        candidates = sorted(proposed)
         rows = []
         for english in candidates:
             other = self.english_place.get(english)
-            encoded = place is not None and other is not None
-            likeness = float(self.vectors[place] @ self.english_vectors[other]) if encoded else 0.0
+            theirs = np.zeros_like(own) if other is None else self.english_vectors[other]
             rarer = self.zipf.get(word, 1.0) - self.english_zipf.get(english, 2.0)
-            rows.append((
-                likeness,
-                _english_stem(english) in listed_stems,
-                _english_stem(english) in related_stems,
-                listed.get(english, 0.0),
-                _spelling_likeness(word, english),
-                english in cognates,
-                english in near[:1],
-                english == unaccented(word),
-                word.endswith("s") == english.endswith("s"),
-                max(-rarer, 0.0),
-                max(rarer, 0.0),
-                self.hubness[other] if encoded else 0.0,
-                not encoded,
-                " " in english,
-                english == word and rarer > 0.7,
-            ))  # fmt: skip
+            same = english == unaccented(word)
+            row = {
+                "vector": own @ theirs,
+                "family vector": family @ theirs,
+                "no vector": place is None or other is None,
+                "listed": _english_stem(english) in listed_stems,
+                "listed for the stem": _english_stem(english) in related_stems,
+                "not among those listed": bool(related) and _english_stem(english) not in related_stems,
+                "spelling": _spelling_likeness(word, english),
+                "same spelling": same,
+                "false friend": same and len(word) < 6 and bool(listed) and english not in listed,
+                "same number": word.endswith("s") == english.endswith("s"),
+                "commoner in English": min(max(-rarer, 0), 1),
+                "far commoner in English": max(-rarer - 1, 0),
+                "rarer in English": max(rarer, 0),
+                "foreign to English": english not in self.at_home,
+                "empty": english in STOP_WORDS or len(english) < 3,
+                "phrase": " " in english,
+            }
+            rows.append([row[kind] for kind in WEIGHTS])
         return candidates, np.array(rows, dtype=float)
 
 
-def _neighbours(foreign: np.ndarray, english: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _neighbours(foreign: np.ndarray, english: np.ndarray) -> np.ndarray:
     """Each foreign word's nearest English words, discounting the hubs that are near to everything."""
     sample = foreign[::6]
     hubness = np.concatenate(
@@ -102,7 +136,7 @@ def _neighbours(foreign: np.ndarray, english: np.ndarray) -> tuple[np.ndarray, n
         likeness = part @ english.T - hubness / 2
         best = np.argpartition(likeness, -NEIGHBOURS)[:, -NEIGHBOURS:]
         nearest.append(np.take_along_axis(best, np.argsort(-np.take_along_axis(likeness, best, 1)), 1))
-    return np.concatenate(nearest), hubness
+    return np.concatenate(nearest)
 
 
 def _base_forms(word: str) -> Iterator[str]:
@@ -137,16 +171,17 @@ def build(corpora: Path, translator: Translator) -> dict[str, str]:
     language = translator.language
     lemmas = [lemma for lemma in translator.pairs if lemma.isalpha()]
     forms = dict.fromkeys([*list(translator.zipf)[:FOREIGN_WORDS], *lemmas])
-    glosses = {
-        word: english
-        for word in forms
-        if len(word) > 1 and word not in FUNCTION_WORDS[language] and (english := translator.translate(word))
-    }
+    scored = {word: translator.translate(word) for word in forms if len(word) > 1}
+    corrections = parse_glosses(tomllib.loads(CORRECTIONS.read_text("utf-8"))[language])
+    scored |= {entry: (SURE_SCORE, english) for entry, english in corrections.items()}
+    scored = {entry: best for entry, best in scored.items() if entry not in FUNCTION_WORDS[language]}
+    # A stem stands for its commonest form that has a sure gloss.
     by_stem: dict[str, str] = {}
-    for (word, english), stem in zip(glosses.items(), stems(list(glosses), language), strict=True):
-        if english != word and len(stem) > 3:
+    for (word, (score, english)), stem in zip(scored.items(), stems(list(scored), language), strict=True):
+        if score >= SURE_SCORE and english != word and len(stem) > 3 and " " not in word:
             by_stem.setdefault(stem + STEM_MARK, english)
-    return glosses | _phrases(corpora, translator) | by_stem
+    glosses = {word: english for word, (score, english) in scored.items() if score >= LEAST_SCORE}
+    return glosses | _phrases(corpora, translator) | corrections | by_stem
 
 
 def _phrases(corpora: Path, translator: Translator) -> dict[str, str]:
@@ -167,10 +202,13 @@ def _phrases(corpora: Path, translator: Translator) -> dict[str, str]:
 
 
 def english_words() -> list[str]:
-    """The English words that no neighbouring language uses several times as often."""
+    """Common English words, and the rarer ones that no neighbouring language uses several times as often."""
     rivals = [frequencies(language) for language in RIVALS]
-    common = list(frequencies("en").items())[:ENGLISH_WORDS]
-    return sorted(word for word, zipf in common if all(rival.get(word, 0) < zipf + 0.8 for rival in rivals))
+    return sorted(
+        word
+        for word, zipf in list(frequencies("en").items())[:ENGLISH_WORDS]
+        if (zipf >= 3.4 and len(word) > 4) or all(rival.get(word, 0) < zipf + 0.8 for rival in rivals)
+    )
 
 
 def write(name: str, lines: list[str]) -> None:

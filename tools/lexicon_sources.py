@@ -14,6 +14,7 @@ from readalike.words import words
 
 ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 ENCODED_WORDS = {"en": 50_000, "es": 60_000, "fr": 60_000}
+_ARTICLES = {"en": "", "es": "el ", "fr": "le "}  # they tell the encoder which language a lone word is in
 
 # WOLF, the French wordnet, is left out: its licence (CeCILL-C) does not combine with CC BY-SA.
 WORDNETS = {
@@ -47,12 +48,13 @@ def frequencies(language: str) -> dict[str, float]:
 
 def word_vectors(language: str) -> tuple[list[str], np.ndarray]:
     """The commonest words and their centred unit vectors. Encoding takes minutes, so it is kept."""
-    kept = paths.cache() / f"vectors-{language}.npz"
+    kept = paths.cache() / f"word-vectors-{language}.npz"
     if not kept.exists():
         from sentence_transformers import SentenceTransformer
 
         common = list(frequencies(language))[: ENCODED_WORDS[language]]
-        encoded = SentenceTransformer(ENCODER).bfloat16().encode(common, batch_size=512)
+        texts = [_ARTICLES[language] + word for word in common]
+        encoded = SentenceTransformer(ENCODER).bfloat16().encode(texts, batch_size=512)
         kept.parent.mkdir(parents=True, exist_ok=True)
         np.savez(kept, words=np.array(common), vectors=encoded.astype(np.float16))
     with np.load(kept) as stored:
@@ -92,7 +94,10 @@ def _lemmas(corpora: Path, language: str) -> Iterator[tuple[str, str]]:
     for name in WORDNETS[language]:
         for line in (corpora / name).read_text(encoding="utf-8").splitlines():
             fields = line.split("\t")
-            if len(fields) == 3 and fields[1].endswith("lemma"):
+            if len(fields) != 3 or not fields[1].endswith("lemma"):
+                continue
+            # The Spanish file from Wiktionary has thousands of Albanian words in it.
+            if name != WORDNETS["es"][0] or all(word in frequencies(language) for word in words(fields[2])):
                 yield fields[0].replace("-s", "-a"), fields[2]
 
 

@@ -45,7 +45,7 @@ def run(args: argparse.Namespace) -> None:
     bars = [] if args.why else views.histogram(reading, focus, args.top)
     if args.json:
         about = {"title": name, "language": reading.language, "words": reading.length}
-        print_json(about | {"topics": [asdict(entry) for entry in (*found, *bars)]})
+        print_json(about | {"topics": [*map(asdict, found), *map(asdict, bars)]})
         return
     language = LANGUAGES.get(reading.language, "all languages")
     print(f"{inert(name)} ({language}, {counted(reading.length, 'content word')})\n")

@@ -19,12 +19,12 @@ from readalike.languages.lexicon import CREDITS, STEM_MARK, Lexicon
 from readalike.languages.stems import stems
 
 MOST_WORDS = 40_000
-MOST_PHRASES = 4_000
+MOST_PHRASES = 10_000
 LINKS_PER_KEYWORD = 6
 _LEAST_WEIGHT = 0.005
 _SMALL_CORPUS = 1_000  # documents; in fewer, even a word seen once is worth keeping
 _DOUBT = 2  # a term seen in this many documents gets half the weight of one seen in very many
-_THIN_TOPIC = 0.1  # of the median topic's words, added to each, or a tiny topic would claim all it mentions
+_THIN_TOPIC = 0.5  # of the median topic's words, added to each, or a tiny topic would claim all it mentions
 _PHRASE_DOCUMENTS = 5
 _PHRASE_GAIN = 2  # a phrase must signal its topic this much better than either of its words
 _COMMON_FORMS = 40_000  # only these may overrule another keyword with the same stem

@@ -43,7 +43,7 @@ class Dictionary:
         return spelled
 
     def topic_weights(self, counts: sparse.csr_array) -> sparse.csr_array:
-        """From counts of groups (a row a document), each topic's weight: the weighted sum of its children's."""
+        """From counts of groups, a row a document: each topic as the weighted sum of its children."""
         total = layer = counts @ self.links
         for _ in range(max(self.graph.heights)):
             layer = layer @ self._upward

@@ -1,4 +1,4 @@
-"""An aspect (only these topics) and a profile (more of this, less of that), and the pair kept for the badge."""
+"""An aspect (only these topics) and a profile (more of this, less of that), and those of the badge."""
 
 from __future__ import annotations
 
@@ -49,7 +49,7 @@ class Focus:
         return [kept * factor for kept, factor in zip(inside, factors, strict=True)]
 
     def updated(self, change: Focus, graph: Graph) -> Focus:
-        """With the change's aspect, if it has one, and its factors. Its names become the paths that they fit."""
+        """With the change's aspect, if any, and its factors. Its names become the paths that they fit."""
         aspect = {graph.topics[topic]: None for name in change.aspect for topic in graph.find(name)}
         factors = {graph.topics[t]: f for name, f in change.profile.items() for t in graph.find(name)}
         profile = {**self.profile, **factors}

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from graphlib import CycleError
+from itertools import pairwise
 from pathlib import Path
 from urllib.parse import quote, unquote
 
@@ -133,7 +134,7 @@ class _Draft:
             if not phrases or ":" in spelled or max(map(len, phrases)) > MAX_PHRASE_WORDS:
                 raise self.fault(
                     number,
-                    f"list keywords of 1 to {MAX_PHRASE_WORDS} words between commas, with | between languages.",
+                    f"put keywords of up to {MAX_PHRASE_WORDS} words between commas, | between languages.",
                 )
             for tokens in phrases:
                 known.setdefault(" ".join(tokens), []).append(len(self.word_lines))
@@ -190,7 +191,7 @@ class _Draft:
         """Every link's line is given: any of them may be the one that was just added."""
         numbers = [
             next(line.number for line in self.topics[child] if parent in line.parents)
-            for child, parent in zip(cycle, cycle[1:], strict=False)
+            for child, parent in pairwise(cycle)
         ]
         steps = [f"{child} (line {number})" for child, number in zip(cycle, numbers, strict=False)]
         shown = " -> ".join([*steps[:8], *(["..."] if len(steps) > 8 else []), cycle[0]])

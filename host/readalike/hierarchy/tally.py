@@ -1,6 +1,7 @@
 """In how many documents of each topic each word and phrase occurs: one pass, in bounded memory."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Iterator
 from itertools import islice
 
 import numpy as np
@@ -13,6 +14,7 @@ OPENING = 4_000  # characters read of each document: its subject is there, and l
 _BATCH = 2_000
 _MOST_PAIRS = 6_000_000  # (term, topic) pairs held; past this the rarest are forgotten
 _LONGEST_WORD = 30
+_CLAUSE_END = re.compile(r"[.,;:!?()\n]")  # replaced by a stop word, which no phrase can span
 
 # A term is one integer: its first word, its second word or 0, and whether "of" stands between them.
 _WORD_BITS = 20
@@ -68,7 +70,7 @@ class Tally:
         first, last = keys >> _WORD_BITS + 1, keys >> 1 & _WORD_MASK
         return np.searchsorted(self._terms, _term(first)), np.searchsorted(self._terms, _term(last))
 
-    def _count(self, labelled: Iterable[tuple[int, str]]) -> tuple[np.ndarray, np.ndarray]:
+    def _count(self, labelled: Iterator[tuple[int, str]]) -> tuple[np.ndarray, np.ndarray]:
         keys, times = np.zeros(0, np.int64), np.zeros(0, np.int64)
         pending: list[np.ndarray] = []
         while batch := list(islice(labelled, _BATCH)):
@@ -81,7 +83,10 @@ class Tally:
 
     def _keys(self, batch: list[tuple[int, str]]) -> np.ndarray:
         """(term as written, topic), once for each document that has the term in any form."""
-        streams = [[*map(self._numbers.__getitem__, words(text[:OPENING])), _NO_WORD] for _, text in batch]
+        streams = [
+            [*map(self._numbers.__getitem__, words(_CLAUSE_END.sub(" and ", text[:OPENING]))), _NO_WORD]
+            for _, text in batch
+        ]
         stream = np.concatenate(streams)
         content = stream > _OF
         singles = np.flatnonzero(content)

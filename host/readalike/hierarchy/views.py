@@ -85,8 +85,11 @@ class Bar:
 
 
 def histogram(reading: Reading, focus: Focus | None = None, limit: int = 10) -> list[Bar]:
-    """The main topics. A top node collects all below it, so each is divided by the root of its subtree's size:
-    a broad topic then leads only if the text is spread over many of its subtopics."""
+    """The main topics.
+
+    A top node collects all below it, so each share is divided by the square root of its subtree's size.
+    A broad topic then leads only if the text is spread over many of its subtopics.
+    """
     graph = reading.dictionary.graph
     shares = reading.weights / reading.total
     scores = shares * (focus or Focus()).weights(graph) / np.sqrt(graph.sizes)

@@ -3,24 +3,26 @@
 from readalike.words import STOP_WORDS
 
 
-def _glosses(groups: str) -> dict[str, str]:
-    """Reads groups such as "of the=du des". An empty left side drops its words."""
+def parse_glosses(groups: str) -> dict[str, str]:
+    """Reads groups such as "of the=du des". An empty left side drops its words; _ joins those of a phrase."""
     pairs = (group.split("=") for group in groups.replace("\n", ";").split(";") if group.strip())
-    return {word: english.strip() for english, foreign in pairs for word in foreign.split()}
+    return {word.replace("_", " "): english.strip() for english, foreign in pairs for word in foreign.split()}
 
 
 FUNCTION_WORDS = {
-    "es": _glosses("""
+    "es": parse_glosses("""
         the=el la los las; of=de; of the=del; to=a; to the=al; a=un una; some=unos unas algún alguno alguna
         some=algunos algunas; and=y e; or=o u; in=en; with=con; by=por; for=para; without=sin; on=sobre
         that=que ese esa eso aquel aquella aquello; this=este esta esto éste ésta; these=estos estas
         those=esos esas aquellos aquellas; =se lo le les; its=su sus; my=mi mis; your=tu tus; me=me mí; us=nos
         you=tú te ti usted ustedes vosotros; our=nuestro nuestra nuestros nuestras; i=yo; he=él; she=ella
         it=ello; they=ellos ellas; we=nosotros nosotras; not=no; nor=ni; yes=sí; if=si; but=pero sino
-        as=como; how=cómo; what=qué; which=cual cuales cuál; who=quien quienes quién; where=donde dónde
-        whose=cuyo cuya cuyos cuyas; when=cuando cuándo; because=porque pues; although=aunque; while=mientras
+        as=como; how=cómo; what=qué; which=cual cuales cuál; who=quien quienes quién
+        where=donde dónde
+        whose=cuyo cuya cuyos cuyas; when=cuando cuándo; because=porque pues; although=aunque
+        while=mientras; after=después
         between=entre; from=desde; until=hasta; towards=hacia; against=contra; during=durante; after=tras
-        after=después; before=antes ante; according to=según; through=mediante; under=bajo; within=dentro
+        before=antes ante; according to=según; through=mediante; under=bajo; within=dentro
         more=más; less=menos; very=muy; so=tan así; also=también además; already=ya; still=aún todavía
         only=solo sólo solamente; even=incluso aun; then=entonces luego; now=ahora; here=aquí; there=allí ahí
         always=siempre; never=nunca; almost=casi; each=cada; all=todo toda todos todas; both=ambos ambas
@@ -33,7 +35,7 @@ FUNCTION_WORDS = {
         can=puede pueden puedo podemos; could=podría podrían pudo podía; must=debe deben; should=debería
         makes=hace; make=hacer hacen; made=hizo; said=dijo; says=dice; say=decir; goes=va; go=van ir vamos
     """),
-    "fr": _glosses("""
+    "fr": parse_glosses("""
         the=le la les l; of=de d des; of the=du; to=à; to the=au aux; a=un une; and=et; or=ou; in=en dans
         with=avec; by=par; for=pour; without=sans; on=sur; under=sous; at=chez; that=que qu cela ça celui
         that=celle; who=qui; what=quoi quel quelle quels quelles; which=dont lequel laquelle lesquels

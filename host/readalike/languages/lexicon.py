@@ -20,7 +20,7 @@ CREDITS = (
 
 _WORD = re.compile(r"([^\W\d_]+)")
 _APOSTROPHES = ("'", "’")
-_WITHIN_PHRASE = (" ", "-", *_APOSTROPHES)
+_WITHIN_PHRASE = (" ", "-", "\n", *_APOSTROPHES)
 
 
 def _read(name: str) -> str:

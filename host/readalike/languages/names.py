@@ -19,4 +19,4 @@ _OTHERS = dict(
 
 
 def language_name(code: str) -> str:
-    return LANGUAGES.get(code) or _OTHERS.get(code) or f"the language '{code}'"
+    return LANGUAGES.get(code) or _OTHERS.get(code) or "another language"
