@@ -4,18 +4,18 @@ import argparse
 from itertools import chain
 
 import default_corpus
-
-from readalike import hierarchy, paths, terminal
+from readalike import paths, terminal
 from readalike.paper.training import train as train_paper
 from readalike.semantic.training import train as train_semantic
 from readalike.table import SHIPPED, Table
+from readalike.training import with_dictionary
 
 
 def default_table() -> Table:
     rows = list(chain(default_corpus.rows(), default_corpus.seed_rows()))
     credits = default_corpus.CREDITS
-    table = train_semantic(rows, name="default", credits=credits, general=True, note=terminal.note).table
-    return table.attach(hierarchy.ATTACHMENT, hierarchy.derive_dictionary(rows, table.topics).to_bytes())
+    table = train_semantic(rows, name="default", credits=credits, general=True, note=terminal.note)
+    return with_dictionary(table, rows)
 
 
 def paper_table() -> Table:

@@ -17,3 +17,15 @@ def add_json(parser: argparse.ArgumentParser) -> None:
 
 def add_port(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--port", help="the board's serial port, or 'virtual' (if omitted: the one found)")
+
+
+def add_corpus(parser: argparse.ArgumentParser, count: str) -> None:
+    from pathlib import Path
+
+    parser.add_argument(
+        "corpus",
+        nargs=count,
+        type=Path,
+        metavar="CORPUS",
+        help="JSON Lines, CSV, folders named by topic, or a pretalx or frab schedule",
+    )

@@ -58,7 +58,7 @@ def compile_interests(
     features: Sequence[bytes],
     heard: Sequence[bytes] = (),
     emphasis: Sequence[float] | None = None,
-    tuning: Tuning = Tuning(),  # noqa: B008 (it is frozen)
+    tuning: Tuning = Tuning(),
 ) -> Interests:
     topics = len(space.centres)
     crowd = Crowd.of(heard, topics)

@@ -1,18 +1,17 @@
 """From a corpus to a table."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+from readalike.cluster import Mapper
 from readalike.corpus import Row
 from readalike.errors import ReadalikeError
 from readalike.semantic import code, encoder
 from readalike.semantic.table import SemanticTable, places_of
-from readalike.semantic.training import discovery
 from readalike.semantic.training.axes import balanced_sample, fit_axes
-from readalike.semantic.training.observations import Mapper, Observations, observe
+from readalike.semantic.training.observations import Observations, observe
 from readalike.semantic.training.topic_model import fit_topic_model, topic_means
 from readalike.semantic.training.vocabulary import choose_vocabulary
 from readalike.table import Table
@@ -27,13 +26,6 @@ GENERAL_TOPIC_WEIGHT = 0.6
 
 _BORROWED_ROWS = 1500  # the default table's spread of vectors counts as this many rows
 _BACKGROUND_ROWS = 1000
-_MAX_UNLABELLED_ROWS = 10_000
-
-
-@dataclass(frozen=True)
-class Trained:
-    table: SemanticTable
-    accuracy: float  # the share of held-out rows that were given their own topic
 
 
 def train(
@@ -42,14 +34,12 @@ def train(
     name: str,
     credits: str = "",
     general: bool = False,
-    doubt_labels: bool = False,
     mapper: Mapper = map,
     note: Callable[[str], None] = lambda _line: None,
-) -> Trained:
+) -> SemanticTable:
     """Read `rows` once and fit a table. The same rows give the same table, whichever `mapper` shares the work.
 
-    A `general` table stands alone; any other leans on the default one. With `doubt_labels`, labels that are
-    missing or unrelated to the texts, as a programme's tracks can be, give way to topics found in the texts.
+    A `general` table stands alone; any other leans on the default one.
     """
     seen = observe(rows, mapper)
     for reason, count in sorted(seen.skipped.items()):
@@ -57,21 +47,12 @@ def train(
     if len(seen.labels) < 2:
         raise ReadalikeError("The corpus has too few rows with usable text. Give it several for each topic.")
     with threadpool_limits(1):  # sums must not depend on the core count
-        labels = _subject_labels(seen, note) if doubt_labels else seen.labels
         base = None if general else Table.default().contents
-        return _fit(seen, labels, base, {"name": name, "credits": credits})
+        return _fit(seen, base, {"name": name, "credits": credits})
 
 
-def _subject_labels(seen: Observations, note: Callable[[str], None]) -> list[str]:
-    if discovery.labels_are_subjects(seen):
-        return discovery.fill_in_labels(seen)
-    if len(seen.labels) > _MAX_UNLABELLED_ROWS:
-        raise ReadalikeError(f"Topics can be found for at most {_MAX_UNLABELLED_ROWS:,} talks. Label them.")
-    note("The tracks are missing or do not name subjects, so the topics come from the texts.")
-    return discovery.discover_labels(seen)
-
-
-def _fit(seen: Observations, labels: list[str], base: Contents | None, naming: dict[str, str]) -> Trained:
+def _fit(seen: Observations, base: Contents | None, naming: dict[str, str]) -> SemanticTable:
+    labels = seen.labels
     topics = sorted(set(labels))
     if len(topics) < 2:
         raise ReadalikeError(f"The corpus has only one topic, '{topics[0]}'. Add rows of at least one more.")
@@ -121,8 +102,7 @@ def _fit(seen: Observations, labels: list[str], base: Contents | None, naming: d
     }
     if not base:
         arrays |= {"spread": spread.astype(np.float32), "within": model.within.astype(np.float32)}
-    accuracy = (model.held_out_shares.argmax(axis=1) == topic_of_row[model.held_out]).mean()
-    return Trained(SemanticTable(Contents(header, arrays)), float(accuracy))
+    return SemanticTable(Contents(header, arrays))
 
 
 def _typical_likeness(means: np.ndarray, sizes: np.ndarray) -> np.ndarray:

@@ -1,19 +1,44 @@
 """Topics from the texts themselves, for a programme whose tracks are missing or say nothing."""
 
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
 import numpy as np
 from scipy import sparse
 
+from readalike.corpus import Row
+from readalike.errors import ReadalikeError
 from readalike.semantic.encoder import unit
-from readalike.semantic.training.observations import Observations
+from readalike.semantic.training.observations import Observations, observe
 from readalike.semantic.training.topic_model import topic_means
 from readalike.semantic.vector_cache import cached_vectors
 
+MAX_TALKS = 10_000
 _ROWS_A_TOPIC = 12
 _MAX_TOPICS = 40
 _MIN_SKILL = 0.15  # how far from chance towards perfect the texts must predict their tracks
 
 
-def labels_are_subjects(seen: Observations) -> bool:
+def with_subjects(talks: Sequence[Row], note: Callable[[str], None]) -> list[Row]:
+    """The talks, each under its track if tracks are subjects, else under a topic found in the texts.
+
+    A talk that cannot be judged gets no topic.
+    """
+    if len(talks) > MAX_TALKS:
+        raise ReadalikeError(f"The programme has over {MAX_TALKS:,} talks. Train from a labelled corpus.")
+    seen = observe(talks)
+    if len(seen.labels) < 4:
+        raise ReadalikeError("The programme has under four talks that can be read. Use the default table.")
+    if _labels_are_subjects(seen):
+        labels = _fill_in_labels(seen)
+    else:
+        note("The tracks are missing or say little about the talks, so the topics come from the texts.")
+        labels = _discover_labels(seen)
+    found = dict(zip(seen.places.tolist(), labels, strict=True))
+    return [replace(talk, topic=found.get(place, "")) for place, talk in enumerate(talks)]
+
+
+def _labels_are_subjects(seen: Observations) -> bool:
     """Whether most rows have a label, and a row's nearest neighbours tend to share it."""
     labelled = np.flatnonzero([bool(label) for label in seen.labels])[:2000]
     names, label_of_row, sizes = np.unique(
@@ -30,7 +55,7 @@ def labels_are_subjects(seen: Observations) -> bool:
     return bool(agreement - chance >= _MIN_SKILL * (1 - chance))
 
 
-def fill_in_labels(seen: Observations) -> list[str]:
+def _fill_in_labels(seen: Observations) -> list[str]:
     """A row with no label takes that of the nearest topic."""
     labelled = np.array([bool(label) for label in seen.labels])
     names, label_of_row = np.unique(np.array(seen.labels)[labelled], return_inverse=True)
@@ -39,7 +64,7 @@ def fill_in_labels(seen: Observations) -> list[str]:
     return [label or str(names[topic]) for label, topic in zip(seen.labels, nearest, strict=True)]
 
 
-def discover_labels(seen: Observations) -> list[str]:
+def _discover_labels(seen: Observations) -> list[str]:
     """Cluster the rows, and name each cluster by the words that stand best for it."""
     from sklearn.cluster import AgglomerativeClustering
 

@@ -2,14 +2,14 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
-from typing import Any
 
 import numpy as np
 from scipy import sparse
 
+from readalike.cluster import Mapper
 from readalike.corpus import Row
 from readalike.semantic.reading import Reading, read
 from readalike.semantic.terms import without_markup
@@ -18,8 +18,6 @@ from readalike.semantic.vector_cache import cached_vectors
 CHUNK_ROWS = 512
 _SPELLING_CHARACTERS = 3000
 _MID_SENTENCE_WORD = re.compile(r"(?<=[a-z,] )[^\W\d_]{2,}\b")
-
-Mapper = Callable[[Callable[[Any], Any], Iterable[Any]], Iterable[Any]]
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,169 @@
+"""One table on one corpus: its measures beside other methods', and a verdict in plain words."""
+
+import random
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from typing import Any
+
+import numpy as np
+
+from readalike import training
+from readalike.corpus import Row
+from readalike.errors import ReadalikeError
+from readalike.evaluation import baselines, protocol
+from readalike.evaluation.trial import AlertRates, Confusion, Trial, alert_rates, confusions
+from readalike.semantic.terms import bounded
+from readalike.semantic.vector_cache import cached_vectors
+from readalike.table import Table
+from readalike_badge.summary import STRICTNESS
+
+MAX_ROWS = 25_000  # of each split; more would cost time and change no figure
+TRUSTED_PRECISION = 0.9
+USEFUL_RECALL = 0.3
+
+
+@dataclass(frozen=True)
+class Measures:
+    method: str
+    size: int  # bytes a document
+    curve: protocol.Curve
+    threads: float | None
+
+
+@dataclass(frozen=True)
+class Report:
+    table: str
+    rows: int
+    unjudged: int
+    library: int
+    retrained: bool  # the table had seen the rows, so a twin trained on half of them was measured
+    methods: list[Measures]
+    alerts: list[AlertRates]
+    confused: list[Confusion]
+
+    def rates(self, strictness: str) -> AlertRates:
+        return next(r for r in self.alerts if (r.library, r.strictness) == (self.library, strictness))
+
+    @property
+    def good_enough(self) -> bool:
+        normal = self.rates("normal")
+        return (normal.precision or 0) >= TRUSTED_PRECISION and normal.recall >= USEFUL_RECALL
+
+    @property
+    def verdict(self) -> str:
+        normal, strict = self.rates("normal"), self.rates("strict")
+        if normal.precision is None:
+            return "Not good enough: no document alerted anyone. Train a table on more text like this."
+        facts = (
+            f"{normal.precision:.0%} of alerts are in the wearer's field, and a wearer with {self.library} "
+            f"documents finds {normal.recall:.0%} of the others on that topic"
+        )
+        if self.good_enough:
+            return f"Good enough: {facts}."
+        if normal.precision >= TRUSTED_PRECISION:
+            return f"Trustworthy but quiet: {facts}. More text for each topic would find more."
+        if (strict.precision or 0) >= TRUSTED_PRECISION:
+            return f"Good enough only when set to strict: at normal, {facts}."
+        return f"Not good enough: {facts}. Merge the topics that are confused, or give each more text."
+
+    def as_json(self) -> dict[str, Any]:
+        methods = [
+            {
+                "method": m.method,
+                "bytes": m.size,
+                "f": m.curve.best_f,
+                "r90": m.curve.r90,
+                "threads": m.threads,
+            }
+            for m in self.methods
+        ]
+        return asdict(self) | {"methods": methods, "good_enough": self.good_enough, "verdict": self.verdict}
+
+
+def evaluate(table: Table, rows: Sequence[Row], *, peers: bool = True) -> Report:
+    """Measure on the `test` rows or, where rows have no split, on a seeded half of each topic."""
+    train, test = _split(rows)
+    retrained = training.has_seen(table, test)
+    if retrained:
+        table = training.fit(train, training.Recipe(table.name, table.method))
+    train, test = (part[:: -(-len(part) // MAX_ROWS)] if part else [] for part in (train, test))
+    bench = _Bench(test)
+
+    trial = Trial(table, bench.texts)
+    methods = [bench.measure_table("this table", trial)]
+    if train and table.method == "semantic":
+        crowd = Trial(table, [row.full_text for row in train]).summaries
+        methods.append(bench.measure_table("this table, with the crowd", trial, crowd))
+    if train and peers:
+        methods += _peers(bench, train)
+
+    rates, confused = [], []
+    for size, interests in dict.fromkeys([(1, 1), (bench.size, 1), (60, 3)]):
+        if drawn := list(protocol.libraries(bench.topics, size, interests, spare=bench.spare)):
+            alerted = trial.alerts(drawn)
+            rates += alert_rates(alerted, drawn, bench.topics)
+            if size == bench.size:
+                confused = confusions(alerted[STRICTNESS.index("normal")], drawn, bench.topics)
+    unjudged = trial.summaries.count(None)
+    return Report(table.name, len(test), unjudged, bench.size, retrained, methods, rates, confused)
+
+
+class _Bench:
+    """The test rows, and the libraries that every method is given."""
+
+    def __init__(self, rows: Sequence[Row]) -> None:
+        self.texts = [row.full_text for row in rows]
+        self.topics = np.array([row.topic for row in rows])
+        sizes = np.unique(self.topics, return_counts=True)[1]
+        if len(sizes) < 2 or sizes.max() < 2:
+            raise ReadalikeError(
+                "The corpus is too small to measure. Give it two topics of four rows or more."
+            )
+        # Small corpora get smaller libraries, so that most of their topics can take part.
+        usual = max(2, int(np.median(sizes)))
+        self.size = min(5, usual // 2)
+        self.spare = protocol.SPARE_ROWS if usual >= 15 else self.size
+        self._drawn = list(protocol.libraries(self.topics, self.size, spare=self.spare))
+        # Titles would give a discussion away, so it is looked for in the bodies alone.
+        self.bodies = [f"\n{row.text}" for row in rows] if all(row.thread for row in rows[:5]) else []
+        self._threads = np.array([f"{row.topic}\n{row.thread}" for row in rows])
+
+    def measure(
+        self, method: str, size: int, whole: protocol.Scorer, body: protocol.Scorer | None
+    ) -> Measures:
+        lengths = np.array([len(text) for text in self.bodies])
+        threads = body and protocol.thread_precision(body, self._threads, lengths)
+        return Measures(method, size, protocol.pooled_curve(whole, self._drawn, self.topics), threads)
+
+    def measure_table(self, method: str, trial: Trial, crowd: list[bytes | None] | None = None) -> Measures:
+        body = Trial(trial.table, self.bodies).scorer(crowd) if self.bodies else None
+        return self.measure(method, max(len(s or b"") for s in trial.summaries), trial.scorer(crowd), body)
+
+
+def _peers(bench: _Bench, train: Sequence[Row]) -> list[Measures]:
+    """Other methods, each fitted to the corpus's own train rows."""
+    paper = training.fit(train, training.Recipe("paper", "paper"))
+    known, whole, bodies = (
+        cached_vectors([bounded(text) for text in texts])
+        for texts in ([row.full_text for row in train], bench.texts, bench.bodies)
+    )
+    measures = [bench.measure_table("paper method", Trial(paper, bench.texts))]
+    for method, size, baseline in (
+        ("240-bit ITQ", baselines.ITQ_BITS // 8, baselines.itq(known)),
+        ("uncompressed vectors", known[0].nbytes, baselines.whole_vectors(known)),
+    ):
+        measures.append(
+            bench.measure(method, size, baseline(whole), baseline(bodies) if len(bodies) else None)
+        )
+    return measures
+
+
+def _split(rows: Sequence[Row]) -> tuple[list[Row], list[Row]]:
+    if test := [row for row in rows if row.split == "test"]:
+        return [row for row in rows if row.split in ("train", "")], test
+    by_topic = defaultdict(list)
+    for row in random.Random(0).sample(list(rows), len(rows)):
+        by_topic[row.topic].append(row)
+    groups = list(by_topic.values())
+    return [row for group in groups for row in group[::2]], [row for group in groups for row in group[1::2]]
