@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 
 from readalike import paths, stored
 from readalike.errors import ReadalikeError
+from readalike.library import Library
 from readalike.terminal import inert
 from readalike_badge.summary import STRICTNESS
 
@@ -56,14 +57,20 @@ class Settings:
 
     @staticmethod
     def load() -> "Settings":
-        return _FORMAT.load(_path())
+        """The owner's settings, under those of an event that the library has joined."""
+        with Library.open(create=False) as library:
+            return replace(_FORMAT.load(_path()), **library.scope_settings)
 
     @staticmethod
     def change(**changes: Any) -> "Settings":
         """Store new values for some settings, and return them all."""
-        with stored.locked(_path()):
-            changed = replace(Settings.load(), **changes)
-            _FORMAT.save(_path(), asdict(changed))
+        with stored.locked(_path()), Library.open(create=False) as library:
+            own, scoped = _FORMAT.load(_path()), library.scope_settings
+            changed = replace(own, **(scoped | changes))
+            if scoped.keys() & changes.keys():  # what an event has set lasts only until it is left
+                library.set_scope_settings({name: getattr(changed, name) for name in scoped})
+            lasting = {name: value for name, value in changes.items() if name not in scoped}
+            _FORMAT.save(_path(), asdict(own) | lasting)
         return changed
 
     def shown(self) -> dict[str, Any]:

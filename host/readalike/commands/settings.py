@@ -40,7 +40,7 @@ def run(args: argparse.Namespace) -> None:
     if "listen_only" in changes:
         changes["listen_only"] = args.listen_only == "on"
     if "group_key" in changes:
-        changes["group_key"] = _key(args.group_key, settings.group_key, agreed=args.yes)
+        changes["group_key"] = _replacing(settings.group_key, typed_key(args.group_key), agreed=args.yes)
     if changes:
         settings = Settings.change(**changes)
     shown = settings.shown() | ({"group_key": settings.group_key} if args.show_key else {})
@@ -54,7 +54,8 @@ def run(args: argparse.Namespace) -> None:
         terminal.note("Run 'readalike sync' to tell the badge.")
 
 
-def _key(given: str, current: str, *, agreed: bool) -> str:
+def typed_key(given: str) -> str:
+    """The group key that an argument stands for: 'new', 'none', '-' or the digits themselves."""
     if given == "-":  # an argument would stay in the shell's history
         import getpass
         import sys
@@ -65,7 +66,10 @@ def _key(given: str, current: str, *, agreed: bool) -> str:
             raise ReadalikeError("No key was given. To remove the key, pass --group-key none.")
     given = "".join(given.lower().split())
     key = new_group_key() if given == "new" else "" if given == "none" else given
-    Settings(group_key=key)
+    return Settings(group_key=key).group_key
+
+
+def _replacing(current: str, key: str, *, agreed: bool) -> str:
     if current not in ("", key) and not (
         agreed or terminal.confirm("The present group key will be lost. Go on?")
     ):
