@@ -95,14 +95,22 @@ def test_suggestions_cover_each_interest_and_nothing_delicate(library, folder, w
     assert len(shared(library)) == 4 and not sharing.suggest(library).offers
 
 
-@pytest.mark.parametrize("carry", [False, True])
-def test_ending_a_scope_restores_the_table_and_all_but_the_unshares(library, folder, tables, write, carry):
+def test_ending_a_scope_restores_the_table_and_all_but_the_unshares(library, folder, tables, write):
     library.share([1, 2])
-    library.begin_scope("camp", tables[1], carry=carry)
-    assert (library.table_name, library.counts()[1]) == ("second", 2 * carry)
+    library.begin_scope("camp", tables[1])
+    library.set_scope_settings({"channel": 6})
+    assert (library.table_name, library.counts()[1]) == ("second", 0)
+    assert library.scope_settings == {"channel": 6}
     library.share([3])
     library.unshare([2])
     add_paths(library, [write("later")])
     library.end_scope()
     assert (library.scope, library.table_name, shared(library)) == ("", "first", ["comets.txt"])
-    assert library.record(5).topic == "science/space"
+    assert library.record(5).topic == "science/space" and library.scope_settings == {}
+
+
+def test_an_event_keeps_its_table(library, folder, tables):
+    library.begin_scope("camp", tables[0])
+    with pytest.raises(ReadalikeError, match="event leave"):
+        library.use_table("paper")
+    assert not library.use_table(tables[0])

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
@@ -138,20 +138,32 @@ class Library:
         """The name under which shares are made now, such as an event's. Usually empty."""
         return str(self._get("scope"))
 
-    def begin_scope(self, name: str, table: Table | str | None = None, *, carry: bool = False) -> None:
-        """Share under `name` from now on. Earlier shares rest until it ends, unless they are carried."""
+    @property
+    def scope_settings(self) -> dict[str, Any]:
+        """The badge settings that replace the owner's until the scope ends."""
+        import json
+
+        return dict(json.loads(self._get("scope settings") or "{}"))
+
+    def set_scope_settings(self, settings: Mapping[str, Any]) -> None:
+        import json
+
+        self._set("scope settings", json.dumps(settings))
+
+    def begin_scope(self, name: str, table: Table | str | None = None) -> None:
+        """Share under `name` from now on. Earlier shares rest until it ends."""
         if not name:
             raise ValueError("a scope needs a name")
-        fingerprint = self._summarised(table) if table else None
+        kept = self.keep_table(table) if table else None
+        if kept:
+            self.summarise(kept)
         with self.transaction():
             if name != self.scope:
                 self.end_scope()
                 self._set("table before scope", self._get("table"))
                 self._set("scope", name)
-                if carry:
-                    self.db.execute("INSERT INTO shares SELECT document, ? FROM shares", [name])
-            if fingerprint:
-                self._set("table", fingerprint)
+            if kept:
+                self._set("table", kept.fingerprint)
 
     def end_scope(self) -> None:
         """Go back to the earlier table, and to the earlier shares that were not unshared meanwhile."""
@@ -160,6 +172,7 @@ class Library:
                 return
             self.db.execute("DELETE FROM shares WHERE scope != ''")
             self._set("scope", "")
+            self.set_scope_settings({})
             self._set("table", self._get("table before scope"))
         if not self.db.in_transaction:
             self.summarise()
@@ -183,9 +196,15 @@ class Library:
 
     def use_table(self, table: Table | str) -> bool:
         """Summarise the stored texts under a table, and only then switch. Says whether it is another."""
-        before, fingerprint = self._get("table"), self._summarised(table)
-        self._set("table", fingerprint)
-        return fingerprint != before
+        before, kept = self._get("table"), self.keep_table(table)
+        if self.scope and kept.id != self.table().id:
+            raise ReadalikeError(
+                "You have joined an event, and its badges match only under its table. "
+                "Run 'readalike event leave' first."
+            )
+        self.summarise(kept)
+        self._set("table", kept.fingerprint)
+        return kept.fingerprint != before
 
     def keep_table(self, table: Table | str) -> Table:
         """Take a copy, so that the library outlives the table's file and upgrades of readalike."""
@@ -238,11 +257,6 @@ class Library:
             return [None for _ in summaries]
         likeness = Likeness(table or self.table(), [digest.summary for _, digest in own])
         return [None if (at := likeness.nearest(summary)) is None else own[at][0] for summary in summaries]
-
-    def _summarised(self, table: Table | str) -> str:
-        kept = self.keep_table(table)
-        self.summarise(kept)
-        return kept.fingerprint
 
     def _digests(self, condition: str, table: Table | None, *values: object) -> list[tuple[Record, Digest]]:
         from readalike.library.tables import unpack
