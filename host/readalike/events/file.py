@@ -86,7 +86,7 @@ class Event:
         body = _HEAD.pack(SIGNATURE, VERSION, len(header)) + header + self.table.to_bytes()
         if len(body) + _HASH_BYTES > MAX_BYTES:
             raise ReadalikeError(
-                f"The table is over the {MAX_BYTES >> 20} MB that an event file holds. Train it with fewer topics."
+                f"The table is over the {MAX_BYTES >> 20} MB of an event file. Train it with fewer topics."
             )
         return body + hashlib.sha256(body).digest()
 
@@ -99,7 +99,7 @@ def is_link(place: str) -> bool:
 
 
 def _unwrap(data: bytes, source: str) -> tuple[bytes, bytes]:
-    """The header and the table. Every version keeps the signature and the hash, so damage is told from news."""
+    """The header and the table. The hash is checked first, so that damage never passes for a new version."""
     if not SIGNATURE.startswith(data[: len(SIGNATURE)]):
         raise ReadalikeError(f"{source} is not an event file. {_advice_on_stranger(data)}")
     if len(data) > MAX_BYTES:
