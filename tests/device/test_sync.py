@@ -84,6 +84,15 @@ def test_nobodys_badge_is_adopted_without_a_question(blank):
     assert sync(blank, small_pack(3)).status["shared"] == 3
 
 
+@pytest.mark.parametrize(("owners", "kept"), [(("", ""), False), (("", "a1"), False), (("a1", "a1"), True)])
+def test_a_wearers_choices_stay_only_with_their_own_badge(blank, owners, kept):
+    first, second = (ReadyPack(small_pack(0, owner=owner)) for owner in owners)
+    flash_badge(FolderLink(blank), first, NO, Options())
+    blank.boot().choose("strictness", "strict")
+    flash_badge(FolderLink(blank), second, NO, Options())
+    assert (blank.boot().setting("strictness") == "strict") == kept
+
+
 def test_damaged_and_stale_files_are_mended(badge):
     good = badge.files()
     piece = next(name for name in good if name.startswith("pack/") and name != "pack/manifest")

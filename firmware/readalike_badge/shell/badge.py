@@ -71,6 +71,10 @@ class Badge:
             self._saved.pop("noticed", None)
         self._apply_settings()
 
+    def close(self) -> None:
+        """Let go of the pack's open file."""
+        self._pack_files.close()
+
     def fail(self, problem: str) -> None:
         self.core = None
         self.menu.unseen = self.menu.pinned = None

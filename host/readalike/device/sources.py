@@ -26,6 +26,10 @@ class PackSource(ABC):
     def receive(self, harvest: Harvest) -> Received:
         """Store what a badge gathered, for good: the badge forgets it next. It may be offered twice."""
 
+    def receive_anothers(self, harvest: Harvest) -> Received:
+        """The same, for a badge that belongs to another library."""
+        return keep_apart(harvest)
+
     @abstractmethod
     def pack(self) -> PackFiles:
         """Called after `receive`."""

@@ -9,7 +9,7 @@ from readalike.device import firmware, images, layout, survey, transfer
 from readalike.device.console import Event, no_answer
 from readalike.device.dialogue import Dialogue
 from readalike.device.link import Link, Traffic, flash_full
-from readalike.device.sources import PackSource, Received, keep_apart
+from readalike.device.sources import PackSource, Received
 from readalike.device.survey import Survey
 from readalike.errors import ReadalikeError
 from readalike.pack import read_manifest
@@ -100,7 +100,7 @@ def collect(seen: Survey, source: PackSource, report: Report) -> int:
     """Store a badge's finds where they belong. Returns the number of the last entry that is now safe."""
     harvest = seen.harvest()
     report.badge = seen.serial
-    report.count(keep_apart(harvest) if is_anothers(seen, source) else source.receive(harvest))
+    report.count(source.receive_anothers(harvest) if is_anothers(seen, source) else source.receive(harvest))
     return harvest.last_number
 
 
@@ -131,7 +131,8 @@ def update(
             **{f"{layout.PACK}/{name}": data for name, data in pack.pieces.items()},
             layout.MANIFEST: pack.manifest,
         }
-        forget = _personal(now) if is_anothers(now, source) else ()
+        # Nobody's badge passes from hand to hand, and one wearer's choices must not reach the next.
+        forget = () if source.owner and now.owner == source.owner else _personal(now)
         planned = transfer.plan(now, wanted, erase=now.foreign_names, forget=forget)
         if planned.short_bytes:
             raise flash_full(link.port, planned.short_bytes)
