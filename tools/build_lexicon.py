@@ -1,27 +1,34 @@
 """Build the Spanish and French gloss lexicons in host/readalike/data/lexicon.
 
-    python tools/build_lexicon.py NLTK_DATA
+    python tools/build_lexicon.py NLTK_DATA [--revise]
 
-Needs wordfreq, sentence-transformers, and the NLTK data sets wordnet, omw-1.4 and extended_omw.
+Needs wordfreq, sentence-transformers (unless --revise), and the NLTK data sets wordnet,
+omw-1.4 and extended_omw.
 """
 
 import argparse
 import gzip
-import tomllib
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cache
 from pathlib import Path
 
 import numpy as np
 
-from lexicon_sources import english_synsets, frequencies, skeleton, word_vectors, wordnet_pairs
-from readalike.languages.function_words import FUNCTION_WORDS, parse_glosses
-from readalike.languages.lexicon import FOLDER, LONGEST_PHRASE, STEM_MARK
+from lexicon_revision import revised
+from lexicon_sources import (
+    english_stem,
+    english_synsets,
+    frequencies,
+    skeleton,
+    spelling_likeness,
+    word_vectors,
+    wordnet_pairs,
+)
+from readalike.languages.function_words import FUNCTION_WORDS
+from readalike.languages.lexicon import FOLDER, LONGEST_PHRASE, STEM_MARK, Lexicon
 from readalike.languages.stems import stems, unaccented
 from readalike.words import STOP_WORDS, words
 
-CORRECTIONS = Path(__file__).with_name("lexicon_corrections.toml")
 NEIGHBOURS = 8
 FAMILY = 6
 ENGLISH_WORDS = 120_000
@@ -87,7 +94,7 @@ class Translator:
         stem = stems([word], self.language)[0]
         listed = next((self.pairs[form] for form in _base_forms(word) if form in self.pairs), {})
         related = self.stem_pairs.get(stem, set())
-        listed_stems, related_stems = {*map(_english_stem, listed)}, {*map(_english_stem, related)}
+        listed_stems, related_stems = {*map(english_stem, listed)}, {*map(english_stem, related)}
         cognates = self.cognates.get(skeleton(word), [])[:4]
         proposed = {*listed, *cognates}
         own = family = np.zeros(self.vectors.shape[1], np.float32)
@@ -107,10 +114,10 @@ class Translator:
                 "vector": own @ theirs,
                 "family vector": family @ theirs,
                 "no vector": place is None or other is None,
-                "listed": _english_stem(english) in listed_stems,
-                "listed for the stem": _english_stem(english) in related_stems,
-                "not among those listed": bool(related) and _english_stem(english) not in related_stems,
-                "spelling": _spelling_likeness(word, english),
+                "listed": english_stem(english) in listed_stems,
+                "listed for the stem": english_stem(english) in related_stems,
+                "not among those listed": bool(related) and english_stem(english) not in related_stems,
+                "spelling": spelling_likeness(word, english),
                 "same spelling": same,
                 "false friend": same and len(word) < 6 and bool(listed) and english not in listed,
                 "same number": word.endswith("s") == english.endswith("s"),
@@ -150,30 +157,12 @@ def _base_forms(word: str) -> Iterator[str]:
             yield word.removesuffix(ending) + base
 
 
-@cache
-def _english_stem(phrase: str) -> str:
-    return " ".join(stems(phrase.split(), "en"))
-
-
-@cache
-def _letter_pairs(word: str) -> frozenset[str]:
-    padded = f" {skeleton(word)} "
-    return frozenset(padded[at : at + 2] for at in range(len(padded) - 1))
-
-
-def _spelling_likeness(word: str, english: str) -> float:
-    ours, theirs = _letter_pairs(word), _letter_pairs(english)
-    return 2 * len(ours & theirs) / (len(ours) + len(theirs))
-
-
 def build(corpora: Path, translator: Translator) -> dict[str, str]:
     """Words (commonest first), then phrases, then stems."""
     language = translator.language
     lemmas = [lemma for lemma in translator.pairs if lemma.isalpha()]
     forms = dict.fromkeys([*list(translator.zipf)[:FOREIGN_WORDS], *lemmas])
     scored = {word: translator.translate(word) for word in forms if len(word) > 1}
-    corrections = parse_glosses(tomllib.loads(CORRECTIONS.read_text("utf-8"))[language])
-    scored |= {entry: (SURE_SCORE, english) for entry, english in corrections.items()}
     scored = {entry: best for entry, best in scored.items() if entry not in FUNCTION_WORDS[language]}
     # A stem stands for its commonest form that has a sure gloss.
     by_stem: dict[str, str] = {}
@@ -181,7 +170,7 @@ def build(corpora: Path, translator: Translator) -> dict[str, str]:
         if score >= SURE_SCORE and english != word and len(stem) > 3 and " " not in word:
             by_stem.setdefault(stem + STEM_MARK, english)
     glosses = {word: english for word, (score, english) in scored.items() if score >= LEAST_SCORE}
-    return glosses | _phrases(corpora, translator) | corrections | by_stem
+    return glosses | _phrases(corpora, translator) | by_stem
 
 
 def _phrases(corpora: Path, translator: Translator) -> dict[str, str]:
@@ -219,10 +208,16 @@ def write(name: str, lines: list[str]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("nltk_data", type=Path)
-    corpora = parser.parse_args().nltk_data / "corpora"
-    write("en.txt.gz", english_words())
+    parser.add_argument("--revise", action="store_true", help="only apply lexicon_corrections.toml")
+    args = parser.parse_args()
+    corpora = args.nltk_data / "corpora"
+    if not args.revise:
+        write("en.txt.gz", english_words())
     for language in FUNCTION_WORDS:
-        entries = build(corpora, Translator(corpora, language))
+        drafted = (
+            Lexicon.load(language).entries if args.revise else build(corpora, Translator(corpora, language))
+        )
+        entries = revised(drafted, corpora, language)
         write(f"{language}.tsv.gz", [f"{entry}\t{english}" for entry, english in entries.items()])
 
 

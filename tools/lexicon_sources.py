@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from readalike import paths
-from readalike.languages.stems import unaccented
+from readalike.languages.stems import stems, unaccented
 from readalike.words import words
 
 ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
@@ -111,3 +111,19 @@ def skeleton(word: str) -> str:
     for spelling, plain in _SPELLINGS:
         word = word.replace(spelling, plain)
     return re.sub(r"^e(?=s[cpt])|(.)(?=\1)|(?<=...)[aeo]$", "", word)
+
+
+@cache
+def english_stem(phrase: str) -> str:
+    return " ".join(stems(phrase.split(), "en"))
+
+
+@cache
+def _letter_pairs(word: str) -> frozenset[str]:
+    padded = f" {skeleton(word)} "
+    return frozenset(padded[at : at + 2] for at in range(len(padded) - 1))
+
+
+def spelling_likeness(word: str, english: str) -> float:
+    ours, theirs = _letter_pairs(word), _letter_pairs(english)
+    return 2 * len(ours & theirs) / (len(ours) + len(theirs))

@@ -1,33 +1,38 @@
-"""Which language a text is in. Plain English is let through at once; py3langid decides about the rest."""
+"""Which language a text is in. Its commonest words settle plain prose; py3langid decides about the rest."""
 
 import re
 import unicodedata
 from functools import cache
 from typing import Any
 
-from readalike.languages.function_words import FUNCTION_WORDS
 from readalike.languages.lexicon import Lexicon, english_words
-from readalike.words import STOP_WORDS, words
+from readalike.words import words
 
+UNKNOWN = "und"
 _WINDOW = 400  # characters, from each of three places
 
-# Frequent in English and in no other language: not "a", "in", "of", "to", "is", "was" or "for".
-_ENGLISH_SIGNS = frozenset(
-    """
-    the and that with this from which have it you not they their were been would what there about its
-    """.split()  # noqa: SIM905
-)
-_ENGLISH_SIGN_SHARE = 0.06  # English prose has about twice this
-_ROMANCE_SIGNS = (
-    frozenset(word for known in FUNCTION_WORDS.values() for word in known if len(word) > 1) - STOP_WORDS
-)
+# Words that are frequent in one language and rare in the others: for English not "a", "in", "of" or "is".
+_SIGNS = {
+    "en": "the and that with this from which have it you not they their were been would what there about its",
+    "es": "el los las del y por con una su sus fue para como más es al entre también pero",
+    "fr": "le les du et est une au aux dans pour par sur qui à été sont avec ce cette ou pas",
+    # Their neighbours, which share many of those: Catalan, Occitan, Italian, Portuguese, Galician, German...
+    UNKNOWN: """amb els dels és als dins di il che della delle è nel gli da do das em um uma unha é os ao não
+        der die und ist von für zur zum im dem ein eine het een van voor och att og til și în kaj ye nun""",
+}
+_SIGN_OF = {word: language for language, listed in _SIGNS.items() for word in listed.split()}
+_ENGLISH_SHARE = 0.06  # of all words; English prose has about twice this
+_ROMANCE_SHARE = 0.1
+_ROMANCE_MAJORITY = 0.85  # of all signs
 
+_PARTICLES = frozenset("al da de del della di do dos du el la las le los van von".split())  # noqa: SIM905
 _NOT_LATIN = re.compile(r"[^\W\d_\x00-\u02ff\u1e00-\u1eff\ufb00-\ufb06\U0001d400-\U0001d7ff]")
 _APOSTROPHE = re.compile("['’]")
 _PUNCTUATION = '"()[]«»“”‘„¿¡.,;:!?'
 _RELATIVES = {"es": ("es", "ext", "an"), "fr": ("fr", "wa")}  # the identifier confuses these
 _NOT_FOREIGN = ("en", "pcm", "zxx")  # English, a pidgin of it, and no language at all
 _SURE = 0.75
+_SENTENCE_WORDS = 10
 _PROSE_WORDS = 20
 
 
@@ -38,39 +43,50 @@ def detect(text: str) -> str:
     if not sample.isascii() and 3 * len(_NOT_LATIN.findall(sample)) > sum(map(len, tokens)):
         best = next(iter(_chances(sample)))
         return "en" if best in _NOT_FOREIGN else best
-    english = sum(map(_ENGLISH_SIGNS.__contains__, tokens))
-    romance = sum(map(_ROMANCE_SIGNS.__contains__, tokens))
-    if english >= max(_ENGLISH_SIGN_SHARE * len(tokens), romance):
+    signs = list(filter(None, map(_SIGN_OF.get, tokens)))
+    english, spanish, french = signs.count("en"), signs.count("es"), signs.count("fr")
+    if len(tokens) < 3 or english >= max(_ENGLISH_SHARE * len(tokens), spanish + french):
         return "en"
+    enough = max(_ROMANCE_SHARE * len(tokens), _ROMANCE_MAJORITY * len(signs))
+    if max(spanish, french) >= enough and len(_SIGN_OF.keys() & tokens) > 3:
+        return "es" if spanish > french else "fr"
     plain = _plain_words(sample)
     foreign = [word for word in plain if word not in english_words()]
-    if not foreign or (
-        2 * len(foreign) < len(plain) and (romance <= 2 * english or 4 * len(foreign) < len(plain))
-    ):
+    if all(len(word) < 4 for word in foreign):
         return "en"
-    if len(tokens) < 3 or all(len(word) < 4 for word in foreign):
-        return "en"  # a name, with its "de" or "van"
+    if 2 * len(foreign) < len(plain) and (spanish + french <= 2 * english or 4 * len(foreign) < len(plain)):
+        return "en"
     return _identify(sample, plain, foreign)
 
 
 def _identify(sample: str, plain: list[str], foreign: list[str]) -> str:
+    """The identifier always names a language, even for jargon, so the words must bear it out."""
     chances = _chances(sample)
-    best = next(iter(chances))
+    best, second = list(chances)[:2]
     for language, relatives in _RELATIVES.items():
-        if best in relatives or sum(chances[code] for code in relatives) > chances[best]:
-            known = sum(map(Lexicon.load(language).entries.__contains__, foreign))
-            if 2 * known > len(foreign):
-                return language
+        likely = best in relatives or sum(chances[code] for code in relatives) > chances[best]
+        if likely and _bears_out(Lexicon.load(language), foreign):
+            return language
     if best in _NOT_FOREIGN or 2 * len(foreign) < len(plain):
         return "en"
-    # A list of terms has neither the short words of a sentence nor the repeats of longer prose.
-    is_prose = len(foreign) >= _PROSE_WORDS and len(set(foreign)) < len(foreign)
-    is_sentence = chances[best] >= _SURE and len(plain) > 1 and min(map(len, plain)) < 4
-    if best in _RELATIVES:  # yet few of its words are known
-        return "und" if is_prose else "en"
-    if best == "la" and len(foreign) < 8:  # species have Latin names
-        return "en"
-    return best if is_prose or is_sentence else "en"
+    # A list of terms has neither the repeats of prose nor the short words of a sentence.
+    if len(foreign) >= _PROSE_WORDS and len(set(foreign)) < len(foreign):
+        return UNKNOWN if best in _RELATIVES else best
+    short = sum(len(word) < 4 and word not in _PARTICLES for word in plain)
+    if best == "la":  # species and medicine have Latin names
+        is_sentence = short > 1 and len(foreign) >= _SENTENCE_WORDS
+    else:
+        accented = sum(not word.isascii() and word in sample for word in foreign)
+        is_sentence = short > 0 or accented > 1 or len(foreign) >= _SENTENCE_WORDS
+    sure = chances[best] + (0 if second in _NOT_FOREIGN else chances[second]) >= _SURE
+    return best if sure and is_sentence and len(plain) > 1 and best not in _RELATIVES else "en"
+
+
+def _bears_out(lexicon: Lexicon, foreign: list[str]) -> bool:
+    """Most words are known, and two need translating: one is a loan, and names stay as they are."""
+    known = [word for word in foreign if word in lexicon.entries]
+    translated = sum(lexicon.entries[word] != word and word not in _PARTICLES for word in known)
+    return 2 * len(known) > len(foreign) and translated > 1
 
 
 def _sample(text: str) -> str:
@@ -82,10 +98,16 @@ def _sample(text: str) -> str:
 
 
 def _plain_words(sample: str) -> list[str]:
-    """Words in lower case between spaces: no name, address or identifier."""
+    """Words between spaces, so no address or identifier. A capital marks a name, except in a title."""
     sample = unicodedata.normalize("NFKC", sample.lower() if sample.isupper() else sample)
     stripped = (chunk.strip(_PUNCTUATION) for chunk in _APOSTROPHE.sub(" ", sample).split())
-    return [word for word in stripped if len(word) > 1 and word.isalpha() and word.islower()]
+    found = [word for word in stripped if len(word) > 1 and word.isalpha() and word[1:].islower()]
+    small = [word for word in found if word.islower()]
+    if len(found) <= _PROSE_WORDS and sum(len(word) > 3 for word in small) < 3:
+        lowered = [word.lower() for word in found]
+        if any(_SIGN_OF.get(word, "en") != "en" or word in _PARTICLES for word in lowered):
+            return lowered
+    return small
 
 
 def _chances(sample: str) -> dict[str, float]:

@@ -78,6 +78,6 @@ class Lexicon:
             if english is None:
                 return self.entries.get(stems([lower], self.language)[0] + STEM_MARK, written)
             return english
-        if english is None or (mid_sentence and lower in english_words()):
+        if english is None or english == lower or (mid_sentence and lower in english_words()):
             return written  # a name: Pierre is no stone
         return english.capitalize()
