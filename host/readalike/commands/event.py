@@ -92,6 +92,8 @@ def _create(args: argparse.Namespace) -> None:
     _tell(args, _facts(event) | {"file": str(args.output)}, f"Wrote {args.output}.", *_contents(event))
     if earlier and (changed := _differences(earlier, event)):
         terminal.note(f"Changed: {changed}. Flash again, or join again, whatever came from the earlier file.")
+    if any(not talk.topic for talk in event.talks):
+        terminal.note("'readalike event show FILE' lists the talks that were left out.")
     if event.group_key:
         terminal.note("The file holds the group key: whoever has it can read the event's broadcasts.")
     terminal.note(f"Before the doors open: readalike event report {args.output}")

@@ -67,6 +67,8 @@ def _guide(args: argparse.Namespace) -> dict[str, Any]:
     choices = Options(boards.load(args.board) if args.board else None, args.image)
     if (args.port or "").partition(":")[0] == ports.VIRTUAL:
         virtual.interpreter()
+    if args.image and not args.image.is_file():
+        raise ReadalikeError(f"There is no file {args.image}. Leave out --image to download MicroPython.")
     event = Event.load(args.event) if args.event else None
 
     seconds: dict[str, float] = {}
@@ -109,7 +111,7 @@ def _sources(library: Library, args: argparse.Namespace) -> list[str]:
         if not (found := find_collections()):
             raise ReadalikeError("No Zotero or Calibre library was found. Run 'readalike start FOLDER'.")
         sources += [str(path) for _, path in found]
-    if sources := sources or _UNFINISHED.load(_unfinished_path()):
+    if sources := sources or list(filter(os.path.exists, _UNFINISHED.load(_unfinished_path()))):
         return sources
     return [] if _can_match(library) else [_ask_for_source(find_collections())]
 

@@ -3,10 +3,11 @@
 import hashlib
 import json
 import os
+import string
 import struct
 from dataclasses import dataclass, field
 from pathlib import Path
-from urllib.parse import urlsplit
+from urllib.parse import quote, urlsplit
 
 from readalike import paths, programme
 from readalike.corpus import Row
@@ -129,8 +130,11 @@ def _damaged(source: str) -> ReadalikeError:
 def _download(link: str) -> bytes:
     from readalike import web
 
+    if "@" in link.split("/")[2]:
+        raise ReadalikeError("A link with a password cannot be fetched. Download the file, and give that.")
     try:
-        return web.fetch(link, MAX_BYTES)
+        # Spaces and accents are escaped, as a browser would.
+        return web.fetch(quote(link, string.punctuation, errors="surrogateescape"), MAX_BYTES)
     except web.Unavailable as error:
         raise ReadalikeError(
             f"{_without_secrets(link)} could not be fetched ({error}). "
@@ -139,9 +143,9 @@ def _download(link: str) -> bytes:
 
 
 def _without_secrets(link: str) -> str:
-    """A link as it may stand in a message: whoever has its password or query can have the key."""
+    """A link as it may stand in a message: whoever has its query can have the key."""
     try:
         parts = urlsplit(link)
     except ValueError:
         return "The link"
-    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"
+    return f"{parts.scheme}://{parts.netloc}{parts.path}"

@@ -1,5 +1,6 @@
 """The organiser's three questions: is the table any good, how often will badges alert, and do they last?"""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -13,11 +14,15 @@ from readalike.events.file import Event
 from readalike.simulation import shelf
 from readalike.simulation.battery import ALERTS_PER_HOUR, CELL_MAH
 from readalike.simulation.forecast import Forecast, forecast
+from readalike.simulation.wearers import SHARES
 from readalike.terminal import counted
+from readalike_badge.talks.picked import MAX_PICKS
 
 _FEW_ROWS = 100  # below this, a handful of alerts decides each percentage
 _SPARE_CHARGE = 1.25  # an aged cell holds about four fifths of what its label says
+_SETTLED_MINUTES = 10
 _CONFUSIONS = 3
+_PROGRAMME = "the programme"
 
 
 @dataclass(frozen=True)
@@ -30,8 +35,8 @@ class Day:
 
 @dataclass(frozen=True)
 class Outlook:
-    event: str
     documents: str  # where the wearers' documents came from
+    shares: int  # how many of them each wearer has
     day: Day
     quality: Report
     crowd: Forecast
@@ -56,8 +61,8 @@ class Outlook:
     def as_json(self) -> dict[str, Any]:
         crowd = {name: value for name, value in asdict(self.crowd).items() if name != "battery_hours"}
         return {
-            "event": self.event,
             "documents": self.documents,
+            "shares": self.shares,
             "day": asdict(self.day),
             "table": self.quality.as_json(),
             "alerts_a_day": self.alerts_a_day,
@@ -67,9 +72,10 @@ class Outlook:
 
     def sections(self) -> dict[str, list[str]]:
         """Each question, and its answer in plain words."""
+        hall = f"{self.day.badges:,} badges in one hall, each sharing {self.shares}"
         return {
             f"Is the table any good? (measured on {self.documents})": list(self._on_table()),
-            f"How many alerts? (modelled: {self.day.badges:,} badges in one hall)": list(self._on_alerts()),
+            f"How many alerts? (modelled: {hall})": list(self._on_alerts()),
             f"Does the battery last {self.day.hours:g} hours? (modelled)": list(self._on_batteries()),
         }
 
@@ -87,7 +93,7 @@ class Outlook:
             f"{crowd.alerts_per_wearer:,.0f} others; a badge shows the best {ALERTS_PER_HOUR} an hour."
         )
         if crowd.alerts_per_wearer > self.day.badges / 2:
-            yield "Most people match most others here, so an alert says little. Finer topics would help."
+            yield "Most people here match most others, so being matched says little; the best come first."
         if crowd.unmatched_share:
             yield f"{crowd.unmatched_share:.0%} of wearers get no alert at all."
         if crowd.median_first_alert_s is None:
@@ -102,7 +108,9 @@ class Outlook:
             answer = "yes" if cell["lasts"] else "barely" if cell["hours"] >= self.day.hours else "no"
             line = f"{name:<{width}}  {answer:<6}{cell['hours']:5.1f} hours on {cell['cell_mah']} mAh"
             needed = cell["cell_mah"] * _SPARE_CHARGE * self.day.hours / cell["hours"]
-            yield line if cell["lasts"] else f"{line}; give it {-(-needed // 50) * 50:,.0f} mAh"
+            yield line if cell["lasts"] else f"{line}; give it {50 * math.ceil(needed / 50):,} mAh"
+        if self.day.minutes < _SETTLED_MINUTES:
+            yield "So short a run understates these hours: a badge listens hard on reaching a crowd."
 
 
 def look_ahead(event: Event, day: Day, corpus: Sequence[Path] = ()) -> Outlook:
@@ -111,20 +119,23 @@ def look_ahead(event: Event, day: Day, corpus: Sequence[Path] = ()) -> Outlook:
     from readalike.simulation.crowd import check_size
 
     check_size("hall", day.badges, day.minutes)
-    if not 0 < day.hours <= 24 * 7:
+    if not 1 <= day.hours <= 24 * 7:
         raise ReadalikeError(f"A day of {day.hours:g} hours cannot be judged. Give --hours from 1 to 168.")
     documents, rows = _documents(event, corpus)
     rows = [row for row in rows if row.topic]
     quality = evaluate(event.table, rows, peers=False)
     worn = [row for row in rows if row.split == "test"] or rows
     texts, topics = [row.full_text for row in worn], [row.topic for row in worn]
-    crowd = forecast(event.table, texts, topics, day.badges, day.minutes)
-    return Outlook(event.name, documents, day, quality, crowd)
+    shares = MAX_PICKS if documents == _PROGRAMME else SHARES
+    crowd = forecast(
+        event.table, texts, topics, day.badges, day.minutes, sealed=bool(event.group_key), shares=shares
+    )
+    return Outlook(documents, shares, day, quality, crowd)
 
 
 def _documents(event: Event, files: Sequence[Path]) -> tuple[str, list[Row]]:
     if not files and event.talks:
-        return "the programme", event.talks
+        return _PROGRAMME, event.talks
     corpus = Corpus(files or [shelf.SHIPPED], keep_duplicates=True)
     rows = training.labelled_talks(corpus) if corpus.is_programme else list(corpus)
     return ", ".join(file.name for file in files) or "arXiv abstracts; --corpus takes your own", rows
