@@ -186,6 +186,15 @@ class Core:
         for matcher in self.matchers:
             matcher.threshold = matcher.thresholds[strictness]
 
+    def reload(self) -> None:
+        """The pack's interests and shares have changed. What is on the air is judged afresh."""
+        self.dismiss()
+        self.matchers.clear()  # first, so that two caches never take memory at once
+        self.matchers.extend(Matcher(self.pack, index, self.counters) for index in range(self._tables))
+        self.set_strictness(self.strictness)
+        self._waiting.clear()
+        self._sieve.forget(self.seconds)
+
     def mute(self, seconds: int) -> None:
         """No alerts and no waves from others for a while."""
         self.attention.muted_until_s, self._alert_s = self.seconds + seconds, 0

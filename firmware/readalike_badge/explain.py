@@ -26,7 +26,7 @@ def explain(pack: Pack, matcher: Matcher, match: Match) -> "dict[str, Any]":
     table, summary = matcher.table, match.summary
     reason = _by_words if matcher.mask_start == PAPER_MASK_START else _by_likeness
     nearest, words = reason(pack, matcher, summary)
-    return {
+    find = {
         "id": match.mark,
         "table": hexlify(table.id).decode(),
         "summary": hexlify(summary).decode(),
@@ -41,6 +41,10 @@ def explain(pack: Pack, matcher: Matcher, match: Match) -> "dict[str, Any]":
         "private": nearest < 0 and pack.has_private,
         "pretend": False,
     }
+    card = pack.public_card(summary)
+    if card:
+        find["title"], find["link"] = card
+    return find
 
 
 def _distinct(words: "Iterable[str]") -> "list[str]":

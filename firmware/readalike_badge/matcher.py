@@ -4,7 +4,7 @@ import struct
 
 from readalike_badge.kernel import PLANE_BYTES
 from readalike_badge.native import const, micropython, ptr8
-from readalike_badge.pack import INTERESTS, Pack, damaged
+from readalike_badge.pack import Pack, damaged
 from readalike_badge.scoring import MAX_PLANES, NO_MATCH, ROW_HEAD, crowding, score, shape_of
 
 HEAD_FORMAT = "<BBH4i"  # mask start, planes, topics, three thresholds, crowding step
@@ -16,22 +16,21 @@ _SUMMARY_BYTES = const(30)
 
 class Matcher:
     def __init__(self, pack: Pack, index: int, counters: "dict[str, int]") -> None:
-        pack.verify(INTERESTS, index)  # a damaged row would raise false alerts
         self._fill, self._counters, self.table = pack.fill, counters, pack.tables[index]
-        self._piece = pack.single(INTERESTS, index)[0]
-        head = struct.unpack(HEAD_FORMAT, pack.read(self._piece, 0, HEAD_BYTES))
+        self._piece, start = pack.interests(index)
+        head = struct.unpack(HEAD_FORMAT, pack.read(self._piece, start, HEAD_BYTES))
         self.mask_start, self.planes, self.topics = head[:3]
         self.thresholds, self._crowding_step = head[3:6], head[6]
         if not 0 < self.planes <= MAX_PLANES or self.topics != self.table.topics:
             raise damaged()
         self.threshold = self.thresholds[1]
-        self._affinity = pack.read(self._piece, HEAD_BYTES, 2 * self.topics)
+        self._affinity = pack.read(self._piece, start + HEAD_BYTES, 2 * self.topics)
         self._row_bytes = ROW_HEAD + self.planes * PLANE_BYTES
         slots = min(CACHE_BYTES // len(pack.tables) // self._row_bytes, self.topics, _MAX_SLOTS)
         self.rows = bytearray(slots * self._row_bytes)
         view, size = memoryview(self.rows), self._row_bytes
         self._views = [view[at : at + size] for at in range(0, slots * size, size)]
-        self._rows_at = HEAD_BYTES + 2 * self.topics
+        self._rows_at = start + HEAD_BYTES + 2 * self.topics
         self._slot_of = bytearray(self.topics)  # a topic's slot plus one, or zero
         self._topic_in = bytearray(2 * slots)
         self._slots, self._next_slot = slots, bytearray(1)

@@ -24,7 +24,7 @@ ENTRY_BYTES = const(16)
 HASH_BYTES = const(8)
 MAX_TABLES = const(2)
 
-# Kinds of piece. The last two come in pages; a reader ignores kinds that it does not know.
+# Kinds of piece. Summaries and cards come in pages; a reader ignores kinds that it does not know.
 SETTINGS = const(1)
 INTERESTS = const(2)
 TEXTS = const(3)
@@ -32,6 +32,7 @@ TOPIC_WORDS = const(4)
 SIGNATURES = const(5)
 SUMMARIES = const(6)
 CARDS = const(7)
+PROGRAMME = const(64)  # a pack that has one is read by talks.picked
 
 MAX_LIST_ITEM = const(1024)
 _SUMMARY_BYTES = const(30)
@@ -111,6 +112,8 @@ class Manifest:
 
 
 class Pack(Manifest):
+    talks = 0  # of a programme
+
     def __init__(self, readinto: "ReadInto") -> None:
         super().__init__(readinto)
         self.tables = [PackedTable(self, index) for index in range(len(self.table_ids) // 8)]
@@ -123,6 +126,11 @@ class Pack(Manifest):
         for entry in self.entries(kind, table):
             return entry
         raise damaged()
+
+    def interests(self, table: int) -> "tuple[str, int]":
+        """The file that holds a table's interests, and where they start in it."""
+        self.verify(INTERESTS, table)  # a damaged row would raise false alerts
+        return self.single(INTERESTS, table)[0], 0
 
     def item(self, name: str, index: int) -> bytearray:
         """One item of a piece that is a list: 32-bit offsets, then the items."""
@@ -154,6 +162,13 @@ class Pack(Manifest):
     def card(self, number: int, table: int = 0) -> "tuple[str, str, tuple[int, ...]]":
         """A shared document's title and link, and its keywords under a table."""
         name, index, _ = self._locate(CARDS, 0, number)
+        return self._card(name, index, table)
+
+    def public_card(self, summary: bytes) -> "tuple[str, str] | None":
+        """The title and link behind a neighbour's summary, if it is a talk of the pack's programme."""
+        return None
+
+    def _card(self, name: str, index: int, table: int) -> "tuple[str, str, tuple[int, ...]]":
         card = self.item(name, index)
         if len(card) < 2 or len(card) < 2 + 2 * (card[0] + card[1]):
             raise damaged()

@@ -110,7 +110,7 @@ def build_pack(
         )
     chosen = {"strictness": parts[0].interests.strictness, **(settings or {})}
     if contact := chosen.get("contact"):
-        chosen["contact"] = _cut(contact, PART_BYTES)
+        chosen["contact"] = cut(contact, PART_BYTES)
     pieces = [_Piece(layout.SETTINGS, 0, 1, json.dumps(chosen, sort_keys=True, ensure_ascii=False).encode())]
     for index, part in enumerate(parts):
         pieces += _table_pieces(index, part)
@@ -119,7 +119,7 @@ def build_pack(
         for page in _pages([(key, each[index]) for key, each, _ in documents], _PAGE_BYTES[layout.SUMMARIES]):
             pieces.append(_Piece(layout.SUMMARIES, index, len(page), b"".join(page)))
     for page in _pages([(key, card) for key, _, card in documents], _PAGE_BYTES[layout.CARDS]):
-        pieces.append(_Piece(layout.CARDS, 0, len(page), _listed(page)))
+        pieces.append(_Piece(layout.CARDS, 0, len(page), listed(page)))
 
     table_ids = b"".join(part.table.id for part in parts)
     head = (layout.MAGIC, layout.VERSION, len(parts), len(documents), len(pieces), has_private)
@@ -149,16 +149,24 @@ def piece_names(manifest: bytes) -> list[str]:
     return list(read_manifest(manifest).pieces)
 
 
+def card_of(document: SharedDocument, tables: int = 1) -> bytes:
+    digests = [*document.digests[:tables], None, None][: layout.MAX_TABLES]
+    keywords = [_word_ids(digest.keywords[:KEYWORDS] if digest else ()) for digest in digests]
+    link = inert(document.link)
+    text = f"{cut(document.title, TITLE_BYTES)}\n{link if len(link.encode()) <= PART_BYTES else ''}"
+    return bytes(len(ids) // 2 for ids in keywords) + b"".join(keywords) + text.encode()
+
+
 def _table_pieces(index: int, part: TablePart) -> list[_Piece]:
     table, interests = part.table, part.interests
     if interests.table_id != table.id:
         raise ValueError("the interests were compiled under another table")
-    texts = [_cut(text, TITLE_BYTES).encode() for text in (table.name, *table.labels, *table.vocabulary)]
+    texts = [cut(text, TITLE_BYTES).encode() for text in (table.name, *table.labels, *table.vocabulary)]
     topics = len(table.labels)
     words = [_word_ids(ids[: 8 * SUMMARY_BYTES]) for ids in table.topic_words]
     pieces = [
-        _Piece(layout.TEXTS, index, 1, _listed(texts)),
-        _Piece(layout.TOPIC_WORDS, index, topics, _listed(words)),
+        _Piece(layout.TEXTS, index, 1, listed(texts)),
+        _Piece(layout.TOPIC_WORDS, index, topics, listed(words)),
     ]
     if table.signatures:
         pieces.append(_Piece(layout.SIGNATURES, index, 1, table.signatures))
@@ -183,11 +191,8 @@ def _in_order(shared: Sequence[SharedDocument], tables: int) -> list[tuple[int, 
         if digests[0] is None:
             continue
         summaries = [wire.padded(digest.summary) if digest else _NO_SUMMARY for digest in digests]
-        keywords = [_word_ids(digest.keywords[:KEYWORDS] if digest else ()) for digest in digests]
-        link = inert(document.link)
-        text = f"{_cut(document.title, TITLE_BYTES)}\n{link if len(link.encode()) <= PART_BYTES else ''}"
-        card = bytes(len(ids) // 2 for ids in keywords) + b"".join(keywords) + text.encode()
-        found[int.from_bytes(_hash(summaries[0] + text.encode()))] = summaries, card
+        card = card_of(document, tables)
+        found[int.from_bytes(_hash(summaries[0] + card[2 + 2 * (card[0] + card[1]) :]))] = summaries, card
     return [(key, *found[key]) for key in sorted(found)]
 
 
@@ -200,7 +205,7 @@ def _pages(records: Sequence[tuple[int, bytes]], limit: int, bit: int = 63) -> I
         yield [data for _, data in records]
 
 
-def _listed(items: Sequence[bytes]) -> bytes:
+def listed(items: Sequence[bytes]) -> bytes:
     offsets = accumulate(map(len, items), initial=4 * len(items) + 4)
     return struct.pack(f"<{len(items) + 1}I", *offsets) + b"".join(items)
 
@@ -209,7 +214,7 @@ def _word_ids(ids: Sequence[int]) -> bytes:
     return struct.pack(f"<{len(ids)}H", *ids)
 
 
-def _cut(text: str, size: int) -> str:
+def cut(text: str, size: int) -> str:
     """One line of at most `size` bytes."""
     data = inert(text).encode()
     return data.decode() if len(data) <= size else data[: size - 3].decode(errors="ignore") + "..."

@@ -28,6 +28,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
         action="store_true",
         help="flash every board, or those in --port (A,B or virtual:1-20), with nothing of your library",
     )
+    parser.add_argument(
+        "--event",
+        metavar="FILE",
+        help="with --all: an event's file or link. Wearers pick from its programme on the badge",
+    )
     options.add_table(parser, default=None)
     badge_output.add_yes(parser, "erase other firmware and files, and take over another library's badge,")
     options.add_json(parser)
@@ -36,6 +41,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     dialogue = TerminalDialogue(agree=args.yes)
     choices = Options(boards.load(args.board) if args.board else None, args.image, args.reinstall)
+    if args.event is not None:
+        _flash_for_event(args, dialogue, choices)
+        return
     table = Table.load(args.table) if args.table else None
     if args.all:
         _flash_all(args, table, dialogue, choices)
@@ -57,6 +65,23 @@ def _flash_all(args: argparse.Namespace, table: Table | None, dialogue: Dialogue
     print_outcomes(
         hub.flash_all(names, ReadyPack(empty_pack(table, settings)), dialogue, choices), json=args.json
     )
+
+
+def _flash_for_event(args: argparse.Namespace, dialogue: Dialogue, choices: Options) -> None:
+    from readalike.events.file import Event
+    from readalike.picking.handout import event_pack
+
+    if not args.all:
+        raise ReadalikeError(
+            "--event prepares badges to hand out: add --all. For your own badge, run 'readalike event join'."
+        )
+    if args.table:
+        raise ReadalikeError("An event brings its own table. Leave out --table.")
+    event = Event.load(args.event)
+    names = ports.expand(args.port or "") or ports.all_names()
+    source = ReadyPack(event_pack(event, dialogue.tell))
+    dialogue.tell(f"Flashing {counted(len(names), 'board')} for '{event.name}', on channel {event.channel}.")
+    print_outcomes(hub.flash_all(names, source, dialogue, choices), json=args.json)
 
 
 def print_outcomes(outcomes: list[hub.Outcome], *, json: bool) -> None:
@@ -84,4 +109,6 @@ def _result(outcome: hub.Outcome) -> str:
     if not (report := outcome.report):
         return f"FAILED. {outcome.error}"
     finds = f" {badge_output.finds_line(report)}" if report.kept_apart else ""
-    return ("flashed." if report.flashed else "already done.") + finds
+    blind = report.status.get("talks") and not report.status.get("can_pick")
+    desk = " It has no display to pick talks on: set it up with 'readalike ui --desk'." if blind else ""
+    return ("flashed." if report.flashed else "already done.") + desk + finds
