@@ -112,3 +112,10 @@ def test_a_bad_corpus_gets_one_line(tmp_path, name, content, cause):
     with pytest.raises(ReadalikeError, match=cause) as caught:
         list(Corpus([tmp_path / name]))
     assert name in str(caught.value) and "\n" not in str(caught.value)
+
+
+def test_rows_with_a_misspelt_split_are_counted(tmp_path):
+    (tmp_path / "a.csv").write_text("topic,text,split\na,one,Training\na,two,trian\na,three,test\n")
+    corpus = Corpus([tmp_path / "a.csv"], "train")
+    assert triples(corpus) == [("a", "", "one")]
+    assert corpus.notes == ["Left out 1 row whose split is neither train nor test."]

@@ -1,10 +1,10 @@
 from pathlib import Path
 
 import pytest
-from documents.makers import PROSE
 from hypothesis import given
 from hypothesis import strategies as st
 
+from documents.makers import PROSE
 from readalike.documents import body
 from readalike.documents.publication import whole_document
 from readalike.terminal import inert
@@ -55,6 +55,8 @@ def test_a_title_is_one_inert_line(text):
         ("a", "© 2018 ACM\nhttps://doi.org/10.1145/XXXXXXX.XXXXXXX", "", False),
         ("a", "Copyright 2024 Your Bank. Statement of account", "", False),
         ("a", "DRAFT\ndoi:10.1234/own.1", "10.1234/own.1", False),
+        ("/home/me/Under review 2025/a", "doi:10.1234/own.1", "10.1234/own.1", False),
+        ("/private/var/a", "This paper is included in the Proceedings of the", "", True),
         ("pools_draft3", "doi:10.1234/own.1", "10.1234/own.1", False),
     ],
 )

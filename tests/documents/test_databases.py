@@ -4,9 +4,9 @@ import sqlite3
 from contextlib import closing
 
 import pytest
+
 from documents import makers
 from documents.makers import PROSE
-
 from readalike.documents import read_paths
 from readalike.documents.places import find_collections
 

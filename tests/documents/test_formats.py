@@ -2,11 +2,12 @@ import csv
 import json
 
 import pytest
+
 from documents import makers
 from documents.makers import PROSE
-
 from readalike.documents import Document, Unread, body, read_paths
 from readalike.documents.formats import read_file
+from readalike.documents.pdf import is_garbled
 
 
 def only(path):
@@ -40,7 +41,9 @@ def test_text_reads_alike_however_it_was_saved(tmp_path, encoding, end):
 
 
 def test_markdown_gives_its_title_and_prose_without_markup_or_code(tmp_path):
-    source = "---\ntitle: 'Rock pools'\nlayout: post\n---\nSee **limpets** [here](http://a.org/b).\n```\nx=1\n```"
+    source = (
+        "---\ntitle: 'Rock pools'\nlayout: post\n---\nSee **limpets** [here](http://a.org/b).\n```\nx=1\n```"
+    )
     found = only(write(tmp_path / "a.md", source))
     assert (found.title, found.text) == ("Rock pools", "See limpets here.")
 
@@ -105,6 +108,47 @@ def test_a_pdf_is_read_if_it_opens_without_a_password(tmp_path):
     assert "password" in only(makers.pdf(tmp_path / "b.pdf", [[PROSE]], encrypt="secret")).reason
 
 
+def test_a_pdf_whose_fonts_hide_their_letters_is_reported(tmp_path):
+    jumble = ["c7[*]uli]?^G`ecitPj!r qsjWdW]?^ W O Q S nRr@t moZ3ab"] * 40
+    assert "fonts" in only(makers.pdf(tmp_path / "a.pdf", [jumble])).reason
+
+
+@pytest.mark.parametrize(
+    "line",
+    [PROSE, "Rent 2024-01-31 1,250.00 (3.5%)", "潮が引くと、岩場に水が残る。", "let x = f(a) for all a"],
+)
+def test_prose_figures_and_other_scripts_are_not_garbled(line):
+    assert not is_garbled(f"{line}\n" * 100)
+
+
+def test_a_title_in_small_capitals_is_found(tmp_path):
+    page = ["ON TILINGS OF", "ROCK POOLS", "A. CRAB", *[PROSE] * 5]
+    assert only(makers.pdf(tmp_path / "a.pdf", [page])).title == "ON TILINGS OF ROCK POOLS"
+
+
+@pytest.mark.parametrize(
+    ("fields", "published"),
+    [
+        ("title = {Draft genome of a limpet}, keywords = {private keys}", True),
+        ("title = {Pools}, note = {submitted}, doi = {10.1234/a}", True),
+        ("title = {DRAFT: Pools}", False),
+        ("title = {Pools (draft)}", False),
+        ("title = {Pools}, year = {in prep.}", False),
+        ("title = {Pools}, keywords = {sea, private}, doi = {10.1234/a}", False),
+    ],
+)
+def test_an_entry_marked_as_a_draft_or_private_is_not_published(tmp_path, fields, published):
+    assert (
+        only(write(tmp_path / "a.bib", f"@article{{a, journal = {{Shore}}, {fields}}}")).published
+        == published
+    )
+
+
+@pytest.mark.parametrize("source", ["FN Web of Science\nVR 1.0\nPT J\nER", "PMID- 1\nTI  - Pools"])
+def test_an_export_that_only_looks_like_ris_is_not_taken_for_one_document(tmp_path, source):
+    assert "as RIS or BibTeX" in only(write(tmp_path / "export.txt", source)).reason
+
+
 def test_bibtex_gives_accents_and_survives_a_bad_entry(tmp_path):
     source = r"""@string{j = "Shore Letters"}
 @ARTICLE{a, TITLE = {Ma{\~n}ana at {G\"odel's} Caf\'{e}}, journal = j, abstract = {5% of \emph{crabs} hide}}
@@ -121,7 +165,7 @@ def test_bibtex_gives_accents_and_survives_a_bad_entry(tmp_path):
 
 @pytest.mark.parametrize("name", ["a.ris", "savedrecs.txt"])
 def test_ris_gives_its_entries_and_notices_a_cut(tmp_path, name):
-    source = "TY  - JOUR\nT1  - Pools\nN2  - One\n two\nDO  - 10.1234/x\nER  -\n\nTY  - JOUR\nTI  - Cut"
+    source = "TY  - JOUR\nT1  - Pools\nN2 \xa0– One\n two\nDO  - 10.1234/x\nER  -\n\nTY  - JOUR\nTI  - Cut"
     found, cut = read_file(write(tmp_path / name, source))
     assert (found.title, found.text, found.doi) == ("Pools", "One two", "10.1234/x")
     assert "ER" in cut.reason

@@ -4,11 +4,11 @@ import zipfile
 from pathlib import Path
 
 import pytest
-from documents import makers
-from documents.makers import PROSE
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from documents import makers
+from documents.makers import PROSE
 from readalike.documents import Document, Unread, read_paths
 from readalike.documents.formats import FORMATS, read_file
 from readalike.documents.workers import Allowance, Workers
@@ -75,7 +75,23 @@ def test_a_missing_path_and_an_empty_folder_get_one_line(tmp_path):
         read_paths([tmp_path]).require()
 
 
-SYNTAX = ["@a{k,", "title=", "{", "}", "\\", '"', ",", "\n", "TY  - J", "ER  -", "[", "]", "<p>", "é", "title"]
+SYNTAX = [
+    "@a{k,",
+    "title=",
+    "{",
+    "}",
+    "\\",
+    '"',
+    ",",
+    "\n",
+    "TY  - J",
+    "ER  -",
+    "[",
+    "]",
+    "<p>",
+    "é",
+    "title",
+]
 
 
 @settings(max_examples=150)

@@ -67,7 +67,7 @@ def test_an_entry_that_leaves_its_list_leaves_the_library(library, tmp_path):
 
 
 def test_an_interrupted_add_keeps_what_it_finished(library, write, monkeypatch):
-    folder = [write(name) for name in "abcde"][0].parent
+    folder = [write(name) for name in "abcde"].pop().parent
     store = adding.copies.store
 
     def interrupted(db, file, document, changes):
@@ -84,7 +84,7 @@ def test_an_interrupted_add_keeps_what_it_finished(library, write, monkeypatch):
 
 
 def test_two_commands_at_once_do_no_harm(write, tables, tmp_path):
-    folder = [write(f"d{number}") for number in range(150)][0].parent
+    folder = [write(f"d{number}") for number in range(150)].pop().parent
     tables[0].save(tmp_path / "t.table")
     command = [sys.executable, "-m", "readalike", "add", folder, "--table", tmp_path / "t.table"]
     processes = [subprocess.Popen(command) for _ in range(2)]
@@ -126,7 +126,9 @@ def test_format_1_opens_and_a_newer_or_damaged_one_is_refused(home, tables):
     path = Path(shutil.copyfile(FIXTURE, home / database.FILE_NAME))
     with Library.open() as library:
         library.use_table(tables[0])
-        assert [(record.title, record.topic) for record, _ in library.shared()] == [("Comets", "science/space")]
+        assert [(record.title, record.topic) for record, _ in library.shared()] == [
+            ("Comets", "science/space")
+        ]
         library.db.execute("PRAGMA user_version = 2")
     with pytest.raises(ReadalikeError, match="Upgrade"):
         Library.open()

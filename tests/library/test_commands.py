@@ -33,6 +33,13 @@ def test_sharing_shows_what_is_revealed_and_needs_a_yes(run, library, write, mon
     assert [document["id"] for document in listed(run, "--shared")] == [1]
 
 
+def test_naming_delicate_documents_shares_them_with_a_warning(run, library, write):
+    paths = [write("comets"), write("notes", published=False), write("heart", "Health/heart")]
+    add_paths(library, paths)
+    assert "Take care with 2 documents above (draft 1, health 1)" in run("share", *paths, "-y")[1]
+    assert library.counts() == (3, 3)
+
+
 @pytest.mark.parametrize(("command", "left"), [("unshare", 1), ("remove", 0)])
 def test_taking_back_says_that_the_badge_goes_on_until_its_sync(run, library, write, command, left):
     add_paths(library, [write("comets")])

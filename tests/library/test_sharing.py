@@ -33,7 +33,11 @@ def test_bulk_sharing_leaves_out_what_is_not_named(library, folder):
     assert planned(library, "health") == ["heart"]
     assert planned(library, "10.1234/lease") == ["lease"]
     assert planned(library, "leas") == []
-    assert sharing.plan(library, select(library, [str(folder)])).reasons == {"draft": 1, "law": 1, "health": 1}
+    assert sharing.plan(library, select(library, [str(folder)])).reasons == {
+        "draft": 1,
+        "law": 1,
+        "health": 1,
+    }
 
 
 @pytest.mark.parametrize(

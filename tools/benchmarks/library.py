@@ -93,9 +93,15 @@ def large_library(scratch: Path) -> Iterator[Timing]:
     bare = partial(_run, sys.executable, "-c", "pass")
     yield race("`list`, 10 documents", partial(_readalike, small, "list"), "`python -c pass`", bare, 10)
     dump = partial(_run, sys.executable, "-c", _BARE_LISTING, large / "library.sqlite")
-    yield race(f"`list`, {DOCUMENTS:,} documents", partial(_readalike, large, "list"), "printing the rows", dump)
+    yield race(
+        f"`list`, {DOCUMENTS:,} documents", partial(_readalike, large, "list"), "printing the rows", dump
+    )
     show_large, show_small = (partial(_readalike, home, "show", "5") for home in (large, small))
     yield race(f"`show`, {DOCUMENTS:,} documents", show_large, "the same with 10", show_small)
+    for command in ("share --suggest --dry-run", "share 5 --yes", "unshare 5", "remove 5", "table show"):
+        for home, count in ((small, 10), (large, DOCUMENTS)):
+            seconds = timed(partial(_readalike, home, *command.split()))
+            yield Timing(f"`{command}`, {count:,} documents", seconds)
 
 
 def _write_papers(folder: Path) -> Path:

@@ -10,7 +10,7 @@ from readalike.library import Library
 from readalike.library.adding import AddReport, add_paths
 from readalike.terminal import counted, note
 
-_MAX_SKIPPED_LINES = 20
+_MAX_SKIPPED_LINES = 10
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -13,7 +13,7 @@ from readalike.commands import listing, options
 from readalike.errors import ReadalikeError
 from readalike.library import Library, sharing
 from readalike.library.cautions import CAUTIONS
-from readalike.library.sharing import Plan
+from readalike.library.sharing import Offer, Plan
 from readalike.terminal import counted, inert
 
 _MAX_LEFT_OUT_LINES = 10
@@ -97,11 +97,13 @@ def _kinds(typed: str) -> list[str]:
 
 def _preview(plan: Plan) -> Iterator[str]:
     if plan.offers:
-        yield "Anyone in range would learn each topic and its keywords, but no title:"
+        yield "Anyone in range would learn each topic and its keywords:"
         yield from listing.offer_lines(plan.offers)
+        yield "A title and link go only to someone with whom you both press to swap."
+        if delicate := [offered for offered in plan.offers if offered.cautions]:
+            yield f"Take care with {counted(len(delicate), 'document')} above ({_tally(delicate)})."
     if plan.left_out:
-        reasons = ", ".join(f"{caution} {count:,}" for caution, count in plan.reasons.items())
-        yield f"Left out {counted(len(plan.left_out), 'document')} ({reasons}):"
+        yield f"Left out {counted(len(plan.left_out), 'document')} ({_tally(plan.left_out)}):"
         for held in plan.left_out[:_MAX_LEFT_OUT_LINES]:
             yield f"{held.record.id:>6}  {inert(held.record.title)}  [{', '.join(held.cautions)}]"
         if len(plan.left_out) > _MAX_LEFT_OUT_LINES:
@@ -113,6 +115,10 @@ def _preview(plan: Plan) -> Iterator[str]:
         yield f"Left out {counted(len(plan.unsummarised), 'document')} that the table cannot judge."
     if plan.already_shared:
         yield f"Already shared: {counted(len(plan.already_shared), 'document')}."
+
+
+def _tally(offers: list[Offer]) -> str:
+    return ", ".join(f"{caution} {count:,}" for caution, count in sharing.tally(offers).items())
 
 
 def _as_json(plan: Plan, shared: bool) -> dict[str, object]:

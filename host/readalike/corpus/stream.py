@@ -42,6 +42,8 @@ class Corpus:
                 topic, split = topics[row.topic], _SPLITS.get(row.split.lower(), row.split.lower())
                 rows, labelled = rows + 1, labelled + bool(topic)
                 if self.split is not None and split not in ("", self.split):
+                    if split not in ("train", "test"):
+                        left_out["whose split is neither train nor test"] += 1
                     continue
                 if needs_topic and not topic:
                     left_out["with no topic"] += 1

@@ -28,6 +28,8 @@ _ALIASES = {
     "publisher": "publisher school university institution repository",
     "kind": "entrytype itemtype typeofreference type",
     "note": "note pubstate status",
+    "extra": "extra",
+    "year": "year date",
     "key": "key id",
     "topic": "topic track category label class theme subject tema thème",
     "split": "split",
@@ -40,7 +42,13 @@ _FIELDS = {
 }
 _UNPUBLISHED_KIND = re.compile(r"unpub|unpb|manu?sc|letter|email|instantmessage|interview|personal|pcomm")
 _UNPUBLISHED_NOTE = re.compile(
-    r"in ?prep|submitted|under review|unpublished|\bdraft\b|confidential", re.IGNORECASE
+    r"in ?prep|submitted|under review|unpublished|\bdrafts?\b|confidential", re.IGNORECASE
+)
+_UNPUBLISHED_TAG = re.compile(
+    r"(?:^|[,;] ?)(?:drafts?|private|confidential|unpublished)(?:$|[,;])", re.IGNORECASE
+)
+_DRAFT_TITLE = re.compile(
+    r"(?:^|[(\[])(?:draft|confidential|in prep\w*)\W?(?:[:)\]]|[-–] )|\Wdraft$", re.IGNORECASE
 )
 _ARXIV_ID = re.compile(r"\d{4}\.\d{4,5}(?:v\d+)?|[a-z-]+/\d{7}")
 _TAG = re.compile(r"</?(?:(?:jats:)?(?:p|div|br|li|h\d|sec|title)|(i|b|em|strong|su[bp]|span|a|ul))\b[^<>]*>")
@@ -84,17 +92,25 @@ def entry(source: Path, record: Mapping[str, object], place: str, attachment: Pa
     link = _link(fields)
     doi = doi_in(fields.get("doi", "")) or (doi_in(link) if "doi.org/" in link else "")
     issued = doi or link or fields.get("isbn", "").strip('="') or "venue" in fields or "publisher" in fields
-    withheld = _UNPUBLISHED_KIND.match(fields.get("kind", "").lower()) or (
-        not doi and _UNPUBLISHED_NOTE.search(f"{fields.get('note', '')} {fields.get('venue', '')}")
-    )
+    published = bool(issued) and not _is_withheld(fields, title, doi)
     key = body.title_of(fields.get("key") or title or text[:100])
     authors = body.title_of(fields.get("authors", ""))
-    return Document(source, title, text, doi, link, bool(issued and not withheld), key, authors, attachment)
+    return Document(source, title, text, doi, link, published, key, authors, attachment)
 
 
 def without_markup(text: str) -> str:
     """Reference managers keep a few HTML tags in titles and abstracts. Any other "<" is text."""
     return unescape(_TAG.sub(lambda tag: "" if tag[1] else "\n", text))
+
+
+def _is_withheld(fields: Mapping[str, str], title: str, doi: str) -> bool:
+    """Whether its owner marked an entry as a draft or as private. A DOI outranks a note that may be stale."""
+    notes = " ".join(fields.get(name, "") for name in ("note", "extra", "year", "venue"))
+    return bool(
+        _UNPUBLISHED_KIND.match(fields.get("kind", "").lower())
+        or _UNPUBLISHED_TAG.search(fields.get("keywords", ""))
+        or (not doi and (_UNPUBLISHED_NOTE.search(notes) or _DRAFT_TITLE.search(title)))
+    )
 
 
 def _link(fields: Mapping[str, str]) -> str:

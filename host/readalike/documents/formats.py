@@ -49,6 +49,7 @@ CONVERT_TO = {
     **dict.fromkeys((".doc", ".pages", ".wpd"), "DOCX"),
     **dict.fromkeys((".mobi", ".azw", ".azw3", ".kfx", ".fb2"), "EPUB"),
     **dict.fromkeys((".djvu", ".ps", ".ppt", ".pptx", ".odp", ".tex"), "PDF"),
+    **dict.fromkeys((".nbib", ".enw", ".enl", ".rdf"), "RIS or BibTeX"),
     **dict.fromkeys((".xls", ".xlsx", ".ods"), "CSV"),
 }
 

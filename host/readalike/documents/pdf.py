@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing
+from itertools import takewhile
 from pathlib import Path
 from statistics import median
 
@@ -24,11 +25,13 @@ _REFUSALS = {
     pdfium.raw.FPDF_ERR_PASSWORD: "it needs a password. Save a copy without one, and add that.",
     pdfium.raw.FPDF_ERR_SECURITY: "it is locked by DRM. Add a reference to it instead, with its abstract.",
 }
+# A word, a number, or anything in a script beyond Latin, which may be written without spaces.
+_LEGIBLE = re.compile(r"\W?(?:[^\W\d_]{2,}(?:[-\ufffe'’][^\W\d_]+)*|\d[\d.,:/-]*)\W{0,2}|.*[\u0370-\ud7ff].*")
 _NOT_A_TITLE = re.compile(
     r"^(?:microsoft |untitled|arxiv:|doi:|pii:|https?:|slide \d|powerpoint|chapter \d|abstract$)"
-    r"|^(?:table of )?contents$|^proceedings of|^[a-z-]+/\d{7}"
+    r"|^(?:table of )?contents$|^(?:proceedings of|appeared in|university of)|^[a-z-]+/\d{7}"
     r"|^(?:\d\.? )?introduction$|\.(?:pdf|docx?|dvi|tex|indd|qx[dp]|e?ps|rtf|odt)$|^\S*[\d_]\S*$"
-    r"|^(?:research|original|review) (?:article|paper)$",
+    r"|^(?:research|original|review) (?:article|paper)$|^[\W\d]*$",
     re.IGNORECASE,
 )
 
@@ -40,6 +43,8 @@ def read(path: Path) -> Iterator[Found]:
         damaged = "it is damaged or is not a PDF. Download or export it again."
         raise UnreadableError(_REFUSALS.get(error.err_code, damaged)) from error
     with pdf:
+        if not len(pdf):
+            raise UnreadableError("it has no pages. Download or export it again.")
         pages = sample_pages(pdf)
         text = _body(pdf, pages)
         front_pages = range(_IMPRINT_PAGES if len(pdf) >= _BOOK_PAGES else 1)
@@ -89,10 +94,16 @@ def _body(pdf: pdfium.PdfDocument, pages: dict[int, str]) -> str:
     edges = Counter(line for page in lines for line in {*page[:2], *page[-2:]})
     running = {line for line, count in edges.items() if count > max(2, len(pages) // 3)}
     text = "\n".join([*lines[0], *(line for page in lines[1:] for line in page if line not in running)])
-    head = text[:4000]
-    if len(head) > 500 and sum(map(str.isalnum, head)) < 0.3 * len("".join(head.split())):
+    if is_garbled(text):
         raise UnreadableError("its fonts do not say which letters they show. Run OCR on it.")
     return text
+
+
+def is_garbled(text: str) -> bool:
+    """Whether a text is glyph numbers, which come out as a jumble of letters and signs."""
+    tokens = body.sample(text, 4000).split()
+    characters = sum(map(len, tokens))
+    return characters > 500 and sum(map(len, filter(_LEGIBLE.fullmatch, tokens))) < 0.3 * characters
 
 
 def _has_picture(pdf: pdfium.PdfDocument, numbers: list[int]) -> bool:
@@ -127,13 +138,24 @@ def _headline(pdf: pdfium.PdfDocument) -> str:
             lines.append((top - bottom, line[0]))
     sizes = [size for size, _ in lines]
     if not sizes or max(sizes[:15]) < 1.15 * median(sizes):
-        return ""
+        return _in_capitals([text for _, text in lines[:4]])
     largest, headline = max(sizes[:15]), []
     for size, text in lines:
         if abs(size - largest) < 0.1 * largest:
             headline.append(text)
         elif headline:
             break
-    title = body.one_line(" ".join(headline)).rstrip("*∗†⋆ ")
+    return _as_title(headline)
+
+
+def _in_capitals(lines: list[str]) -> str:
+    """Mathematics journals set the title in capitals no larger than the text, and the authors below it."""
+    capitals = list(takewhile(str.isupper, lines))
+    title = _as_title(capitals[:-1] or capitals)
+    return title if title.count(" ") > 1 else ""
+
+
+def _as_title(lines: list[str]) -> str:
+    title = body.one_line(" ".join(lines)).rstrip("*∗†⋆ ")
     is_whole = " " in title and len(title) < 250 and not title.partition(" ")[0].islower()
     return title if is_whole and not _NOT_A_TITLE.search(title) else ""

@@ -19,19 +19,25 @@ _PROSE_WORD = re.compile(
 _ARXIV_STAMP = re.compile(r"^arXiv:(\d{4}\.\d{4,5}|[a-zA-Z.-]{2,20}/\d{7})v\d+ +(?:\[[\w.-]+\] +)?\d", re.M)
 _IMPRINT = re.compile(
     r"^(?:e-?)?IS[BS]N(?:-1[03])?:? ?\(?\d[\d -]{6}"
-    r"|^Published (?:as a|in Transactions|online)"
+    r"|^Published (?:as a|in Transactions|in (?:the )?Proceedings|online)"
+    r"|^(?:This paper (?:appears|is included) in|Appears in Proc|USENIX Association|Reprinted .{0,20}from) ?"
     r"|^Proceedings of (?:the |Machine).{0,160}(?:(?:19|20)\d\d|pages \d)"
-    r"|^.{0,90}\bVol(?:\.|ume) ?\d+,? (?:No\.|Number|Issue) ?\d.{0,60}$"
+    r"|^.{0,90}\bV(?i:ol\.?|olume) ?\d+,? (?i:No?\.|Number|Issue) ?\d.{0,60}$"
     r"|^\d\d(?:st|nd|rd|th) Conference on .{0,80}20\d\d\)"
     r"|^.{0,80}Journal .{0,80}\((?:19|20)\d\d\),? \d+ ?[-–] ?\d+"
     r"|(?:©|Copyright|^[c0] ) ?(?:19|20)\d\d,? (?:by )?(?:the )?(?:Published by )?"
-    r"(?:IEEE|ACM|VLDB|Elsevier|Springer"
+    r"(?:IEEE|ACM|VLDB|Elsevier|Springer|Kluwer|Internet Society"
     r"|(?:John )?Wiley|American \w+ (?:Society|Association)|Association for)"
     r"|^(?:\ufeff|\*\*\* ?START OF TH\w+ |The )?(?:Project Gutenberg|PROJECT GUTENBERG)",
     re.MULTILINE,
 )
 _DRAFT_NAME = re.compile(
     r"(?<![a-z])(?:drafts?|borrador|brouillon|confidential|unpublished|private)(?![a-z])", re.IGNORECASE
+)
+_DRAFT_FOLDER = re.compile(
+    r"(?:my |mis |mes )?(?:drafts?|borradore?s?|brouillons?|confidential|unpublished|private|personal"
+    r"|manuscripts?|submissions?|submitted|(?:under|to|peer) reviews?|in prep\w*)",
+    re.IGNORECASE,
 )
 # What authors write on a draft, and the blanks of a journal's template.
 _DRAFT_TEXT = re.compile(
@@ -83,8 +89,17 @@ def whole_document(
         link, published = link or f"https://arxiv.org/abs/{stamp[1]}", True
     else:
         published = bool(issued or doi or link or _IMPRINT.search(front)) and not _DRAFT_TEXT.search(front)
-    named_draft = _DRAFT_NAME.search(path.stem) and not _DRAFT_NAME.search(title)
-    return Document(path, body.title_of(title), sample, doi, link, published and not named_draft)
+    return Document(
+        path, body.title_of(title), sample, doi, link, published and not _filed_as_draft(path, title)
+    )
+
+
+def _filed_as_draft(path: Path, title: str) -> bool:
+    """By the file's name, unless that only repeats a title such as "A draft genome", or by a folder's."""
+    if _DRAFT_NAME.search(path.stem) and not _DRAFT_NAME.search(title):
+        return True
+    folders = path.parts[2:-1]  # macOS has a top folder named "private"
+    return any(_DRAFT_FOLDER.fullmatch(re.sub(r"[\W\d_]+", " ", name).strip()) for name in folders)
 
 
 def _masthead_doi(front: str) -> str:

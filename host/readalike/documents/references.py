@@ -11,7 +11,7 @@ from readalike.documents.entries import entry, field_of
 from readalike.documents.model import Found, Unread, UnreadableError
 
 _LATEX_FIELDS = {"title", "abstract", "authors", "keywords", "venue"}
-_RIS_TAG = re.compile(r"^[ \t]*([A-Z][A-Z0-9])[ \t]{1,3}-(?:[ \t]|$)", re.MULTILINE)
+_RIS_TAG = re.compile(r"^[ \t]*([A-Z][A-Z0-9])[ \t\xa0]{1,3}[-–—](?:[ \t\xa0]|$)", re.MULTILINE)
 
 
 def read_bibtex(path: Path) -> Iterator[Found]:
@@ -41,6 +41,8 @@ def read_ris(path: Path) -> Iterator[Found]:
     import rispy
 
     source = _RIS_TAG.sub(r"\1  - ", read_text(path))
+    if source.lstrip().startswith(("FN ", "PMID-")):
+        raise UnreadableError("it is in Web of Science's or PubMed's own format. Export it as RIS or BibTeX.")
     found = rispy.loads(source, skip_unknown_tags=True)
     for number, record in enumerate(found, 1):
         yield entry(path, record, f"entry {number}")

@@ -12,8 +12,8 @@ from readalike.documents.publication import whole_document
 _MAX_MARKDOWN_CHARACTERS = 200_000  # parsed at about 1 MB/s, and only a sample is kept
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(\w[\w -]*:.{0,20000}?)\n(?:---|\.\.\.)[ \t]*\n", re.DOTALL)
 _FIELD = re.compile(r"^(\w+):[ \t]*(.*)", re.MULTILINE)
-_RIS_RECORD = re.compile(r"^TY  - [A-Z]+ *$", re.MULTILINE)
-_RTF_PICTURE = re.compile(r"(?:[0-9a-fA-F]{64,}\n?)+")
+_RIS_RECORD = re.compile(r"^TY  - [A-Z]+ *$|^PMID- \d+$|^VR 1\.0$", re.MULTILINE)
+_RTF_PICTURE = re.compile(r"(?:\\bin )?(?:[0-9a-fA-F]{64,}\n?)+")
 _RTF_TITLE = re.compile(r"\{\\title ([^{}]*)\}")
 
 

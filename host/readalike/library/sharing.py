@@ -39,9 +39,13 @@ class Plan:
 
     @property
     def reasons(self) -> dict[str, int]:
-        """How many of those left out have each caution."""
-        counts = Counter(caution for offer in self.left_out for caution in offer.cautions)
-        return {caution: counts[caution] for caution in cautions.CAUTIONS if counts[caution]}
+        return tally(self.left_out)
+
+
+def tally(offers: Iterable[Offer]) -> dict[str, int]:
+    """How many of some documents have each caution."""
+    counts = Counter(caution for offer in offers for caution in offer.cautions)
+    return {caution: counts[caution] for caution in cautions.CAUTIONS if counts[caution]}
 
 
 def preview(library: Library, record: Record, table: Table) -> Offer | None:
