@@ -1,18 +1,17 @@
-"""Regenerates the tables and plots of docs/crowds.md: `python tools/crowd_figures.py [PART...]`.
+"""Regenerates the tables and plots of docs/crowds.md. Each part rewrites the text between its markers."""
 
-The parts are `results`, `endurance`, `tuning`, `sensitivity` and `soak`. Together they take
-about 40 minutes of one core. Each rewrites the text between its markers in the page.
-"""
-
+import argparse
+import hashlib
 import json
 import os
+import pickle
 import re
 import subprocess
-import sys
 import tempfile
-from collections.abc import Iterable, Sequence
-from dataclasses import asdict, fields, replace
-from functools import cache
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import asdict, dataclass, field, fields, replace
+from functools import cache, lru_cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -30,16 +29,39 @@ TOOLS = Path(__file__).parent
 PAGE = TOOLS.parent / "docs" / "crowds.md"
 SEEDS = range(10)
 TUNING_SEED = 100  # none of those reported
-HALL_TRIAL_MINUTES = 3
-SMALL_HALL = 100  # badges, for the 35 runs of the sensitivity table
+SOAK_SPELLS = 30
+# Searchlight fills the hall's channel, which is slow to simulate. Every pair has met by 240 s, so stopping
+# here changes no delay of under a minute.
+HALL_WATCHED_S = 300
 
 _SHORT_SLOTS = [Tuning(slot, 1, answers=True) for slot in (55, 70, 100, 150)]
 _AMONG_FEW = [*_SHORT_SLOTS, Tuning(100, 3, answers=True), Tuning(100, 3), Tuning(70, 1)]
 CANDIDATES = {
     "pair": _AMONG_FEW,
     "corridor": _AMONG_FEW,
-    "hall": [Tuning(100, 1), Tuning(300, 3), Tuning(400, 3), Tuning(600, 3), Tuning(1200, 3, answers=True)],
+    "hall": [Tuning(100, 1), Tuning(300, 1), Tuning(300, 3), Tuning(600, 3), Tuning(1200, 3, answers=True)],
 }
+HALL_MA = 7.7  # what `default` draws in the full ten minutes, which the shorter trial cannot tell
+
+
+@dataclass(frozen=True)
+class Trial:
+    scenario: str
+    seed: int
+    badges: int | None = None
+    minutes: float | None = None
+    sealed: bool = False
+    resets: bool = False
+    watched_s: float | None = None
+    assumed: Assumptions = field(default_factory=Assumptions)
+    searchlight: tuple[float, Tuning] | None = None  # its current, and how it spends that
+
+    def against(self, default: Outcome, tuning: Tuning | None = None) -> "Trial":
+        given = float(default.currents_ma.mean()), tuning or TUNED[self.scenario]
+        return replace(self, searchlight=given, watched_s=HALL_WATCHED_S if self.scenario == "hall" else None)
+
+
+Runner = Callable[[Sequence[Trial]], list[Outcome]]
 
 
 @cache
@@ -47,24 +69,33 @@ def shelf() -> Shelf:
     return Shelf.from_corpus(Table.default())
 
 
-def results() -> None:
-    rows, lives = [], {}
+@lru_cache(32)
+def gathered(scenario: str, seed: int, badges: int | None, minutes: float | None) -> Crowd:
+    return Crowd.gather(shelf(), scenario, seed, badges, minutes)
+
+
+def simulate(kept: Path, trial: Trial) -> Outcome:
+    path = kept / hashlib.sha256(repr(trial).encode()).hexdigest()[:16]
+    if not path.exists():
+        crowd = gathered(trial.scenario, trial.seed, trial.badges, trial.minutes)
+        crowd = replace(crowd, assumed=trial.assumed, sealed=trial.sealed, resets=trial.resets)
+        crowd = replace(crowd, watched_s=trial.watched_s)
+        outcome = crowd.run_searchlight(*trial.searchlight) if trial.searchlight else crowd.run()
+        paths.write_atomically(path, pickle.dumps(outcome))
+        print(trial.scenario, trial.seed, trial.searchlight or "default", *brief(outcome), flush=True)
+    return pickle.loads(path.read_bytes())
+
+
+def results(run: Runner) -> None:
+    rows, lives, plotted = [], {}, {}
     for scenario in SCENARIOS:
-        runs: dict[str, list[Outcome]] = {"default": [], "searchlight": []}
-        for seed in SEEDS:
-            crowd = Crowd.gather(shelf(), scenario, seed)
-            runs["default"].append(crowd.run())
-            runs["searchlight"].append(crowd.run_searchlight(runs["default"][-1].currents_ma.mean()))
-            print(scenario, seed, *(brief(figures(each[-1:])) for each in runs.values()), flush=True)
-        rows += [[scenario, name, *summary(outcomes)] for name, outcomes in runs.items()]
-        lives[scenario] = figures(runs["default"])["boards"]
-        draw(
-            runs,
-            f"Modelled: {scenario}, {len(SEEDS)} seeds",
-            PAGE.parent / "figures" / f"crowd-{scenario}.png",
-        )
-    heads = ["scenario", "schedule", "mA (worst seed)", "median, s (range of seeds)", "95% by, s", "pairs"]
-    heads += ["found", "found, of those staying 5 min", "channel use (busiest minute)"]
+        trials = [Trial(scenario, seed) for seed in SEEDS]
+        ours = run(trials)
+        runs = {"default": ours, "searchlight": run(list(map(Trial.against, trials, ours)))}
+        rows += [[scenario, name, *summary(outcomes, ours[0].seconds)] for name, outcomes in runs.items()]
+        lives[scenario], plotted[scenario] = figures(ours)["boards"], runs
+    heads = ["scenario", "schedule", "mA (range of seeds)", "median, s (range of seeds)", "pairs"]
+    heads += ["95% by, s", "found", "found in 5 min, of those who stay", "channel use (busiest minute)"]
     publish("results", heads, rows)
     cells = [
         [boards.load(name).title, life["cell_mah"]]
@@ -72,105 +103,116 @@ def results() -> None:
         for name, life in lives["hall"].items()
     ]
     publish("boards", ["board", "cell, mAh", *SCENARIOS], cells)
+    draw(plotted, f"Modelled, {len(SEEDS)} seeds pooled", PAGE.parent / "figures" / "crowds.png")
 
 
-def summary(outcomes: list[Outcome]) -> list[str]:
+def summary(outcomes: list[Outcome], whole_s: float) -> list[str]:
     pooled, each = figures(outcomes), [figures([outcome]) for outcome in outcomes]
     medians = sorted((report["median_first_alert_s"] for report in each), key=lambda s: (s is None, s))
+    currents = [report["mean_current_ma"] for report in each]
+    later = [delay(pooled["p95_first_alert_s"]), share(pooled["found_share"])]
+    later.append(share(pooled["found_share_staying"]))
     return [
-        f"{pooled['mean_current_ma']:.2f} ({max(report['mean_current_ma'] for report in each):.2f})",
+        f"{pooled['mean_current_ma']:.2f} ({min(currents):.2f} to {max(currents):.2f})",
         f"{delay(pooled['median_first_alert_s'])} ({delay(medians[0])} to {delay(medians[-1])})",
-        delay(pooled["p95_first_alert_s"]),
         f"{pooled['matching_pairs']:,}",
-        share(pooled["found_share"]),
-        share(pooled["found_share_staying"]),
+        *(later if outcomes[0].seconds == whole_s else ["-"] * len(later)),
         f"{share(pooled['channel_use'])} ({share(pooled['busiest_minute_channel_use'])})",
     ]
 
 
-def trial(scenario: str, seed: int) -> Crowd:
-    """Pairs come in greater number, for a steadier median. The hall fills sooner, to save time."""
-    sizes = {"pair": (300, 2), "corridor": (None, None), "hall": (None, HALL_TRIAL_MINUTES)}
-    return Crowd.gather(shelf(), scenario, seed, *sizes[scenario])
-
-
-def endurance() -> None:
-    """Past the first changes of address, and in a hall larger than the driver's list of senders."""
+def endurance(run: Runner) -> None:
+    """Past the first changes of address, in a larger hall, and where the driver forces resets."""
+    halls = {
+        "300 badges with a group key, 20 minutes": Trial("hall", 0, 300, 20, sealed=True),
+        "500 badges, 10 minutes": Trial("hall", 0, 500, 10),
+    }
+    for ms in (Assumptions.reset_ms * factor for factor in (0.5, 1, 2)):
+        trial = Trial("hall", 0, 300, 7, resets=True, assumed=Assumptions(reset_ms=ms))
+        halls[f"300 badges that need resets, 7 minutes, `reset_ms` = {ms:g}"] = trial
     rows = []
-    for badges, minutes in ((300, 30), (600, 10)):
-        outcome = Crowd.gather(shelf(), "hall", 0, badges, minutes).run()
+    for name, outcome in zip(halls, run(list(halls.values())), strict=True):
         report = figures([outcome])
-        measures = [f"{report['mean_current_ma']:.2f}", delay(report["median_first_alert_s"])]
-        measures += [share(report["found_share_staying"]), share(report["busiest_minute_channel_use"])]
-        rows.append([badges, minutes, *measures, f"{report['soft_resets'] / badges:.1f}"])
-    heads = ["badges", "minutes", "mA", "median, s", "found in 5 min", "busiest minute", "resets a badge"]
-    publish("endurance", heads, rows)
+        staying, busiest = share(report["found_share_staying"]), share(report["busiest_minute_channel_use"])
+        resets = report["soft_resets"] / len(outcome.usages)
+        rows.append([name, *brief(outcome)[:2], staying, busiest, f"{resets:.1f}"])
+    publish(
+        "endurance", ["hall", "mA", "median, s", "found in 5 min", "busiest minute", "resets a badge"], rows
+    )
 
 
-def tuning() -> None:
+def tuning(run: Runner) -> None:
+    """Pairs come in greater number, for a steadier median. The hall fills sooner, to save time."""
     rows = []
-    for scenario, candidates in CANDIDATES.items():
-        crowd = trial(scenario, TUNING_SEED)
-        current = 7.8 if scenario == "hall" else crowd.run().currents_ma.mean()  # as in the full ten minutes
-        for candidate in candidates:
-            report = figures([crowd.run_searchlight(current, candidate)])
+    for scenario, size in (("pair", (300, 2)), ("corridor", (100, 10)), ("hall", (300, 2))):
+        trial, candidates = Trial(scenario, TUNING_SEED, *size), CANDIDATES[scenario]
+        current = HALL_MA if scenario == "hall" else float(run([trial])[0].currents_ma.mean())
+        outcomes = run([replace(trial, searchlight=(current, candidate)) for candidate in candidates])
+        for candidate, outcome in zip(candidates, outcomes, strict=True):
             setting = [candidate.slot_ms, candidate.beacon_frames, "yes" if candidate.answers else "no"]
-            measures = [delay(report["median_first_alert_s"]), share(report["channel_use"])]
-            rows.append([scenario, *setting, *measures, "used" if candidate == TUNED[scenario] else ""])
-            print(*rows[-1], flush=True)
-    heads = ["scenario", "slot, ms", "frames a beacon", "answers", "median, s", "channel use", ""]
+            rows.append([scenario, *setting, *brief(outcome), "used" * (candidate == TUNED[scenario])])
+    heads = ["scenario", "slot, ms", "frames a beacon", "answers", "mA", "median, s", "channel use", ""]
     publish("tuning", heads, rows)
 
 
-def sensitivity() -> None:
-    pair, hall = trial("pair", 0), Crowd.gather(shelf(), "hall", badges=SMALL_HALL)
+def sensitivity(run: Runner) -> None:
+    """With a group key, so that its cost counts too."""
+    trials = Trial("pair", 0, 200, 2, sealed=True), Trial("hall", 0, 60, 5, sealed=True)
 
     def measure(**change: float) -> list[str]:
-        few, many = (figures([replace(c, assumed=Assumptions(**change)).run()]) for c in (pair, hall))
-        cells = [f"{few['mean_current_ma']:.1f}", delay(few["median_first_alert_s"])]
-        cells += [delay(few["p95_first_alert_s"]), f"{many['mean_current_ma']:.1f}"]
-        cells += [delay(many["median_first_alert_s"]), share(many["found_share"]), share(many["channel_use"])]
-        print(change, *cells, flush=True)
-        return cells
+        few, many = run([replace(trial, assumed=Assumptions(**change)) for trial in trials])
+        return [*brief(few)[:2], delay(figures([few])["p95_first_alert_s"]), *brief(many)]
 
     rows = [["all as assumed", "", *measure()]]
     for figure in fields(Assumptions):
+        if figure.name == "reset_ms":  # no small hall needs a reset: see `endurance`
+            continue
         value = getattr(Assumptions(), figure.name)
         halved, doubled = (measure(**{figure.name: value * factor}) for factor in (0.5, 2))
         both = [" / ".join(cells) for cells in zip(halved, doubled, strict=True)]
         rows.append([f"`{figure.name}` = {value}", figure.metadata["meaning"], *both])
-    heads = ["figure", "meaning", "pair: mA", "median, s", "95% by, s", "hall: mA", "median, s", "found"]
+    heads = ["figure", "meaning", "pair: mA", "median, s", "95% by, s", "hall: mA", "median, s"]
     publish("sensitivity", [*heads, "channel use"], rows)
 
 
-def soak() -> None:
+def soak(_run: Runner) -> None:
     assumed = Assumptions()
     with tempfile.TemporaryDirectory() as folder:
-        Crowd.gather(shelf(), "pair", badges=2).wearers.packs[0].write(Path(folder))
-        command = ["micropython", str(TOOLS / "soak_badge.py"), folder, "30", str(24 * 3600 // 30)]
+        gathered("pair", 0, 2, None).wearers.packs[0].write(Path(folder))
+        command = ["micropython", str(TOOLS / "soak_badge.py"), folder]
+        command += [str(SOAK_SPELLS), str(24 * 3600 // SOAK_SPELLS)]
         command += [f"{name}={value}" for name, value in asdict(assumed).items()]
         environment = {**os.environ, "MICROPYPATH": str(paths.shipped("firmware"))}
         output = subprocess.run(command, env=environment, stdout=subprocess.PIPE, check=True).stdout
     spells = [json.loads(line) for line in output.splitlines()]
     groups = {spell["rogue"]: [s for s in spells if s["rogue"] == spell["rogue"]] for spell in spells}
-    groups |= {"first 12 hours": spells[:15], "last 12 hours": spells[15:], "whole day": spells}
-    rows = []
-    for name, group in groups.items():
-        total = {key: sum(spell[key] for spell in group) for key in group[0] if key != "rogue"}
-        usage = Usage(total["radio_s"], total["sending_s"], total["processor_s"])
-        rows.append(
-            [
-                name,
-                f"{total['received']:,}",
-                f"{usage.current_ma(total['seconds'], C3, assumed.awake_ma):.2f}",
-                f"{total['presses_answered']:,} of {total['presses']:,}",
-                f"{max(spell['slowest_press_ms'] for spell in group):.0f}",
-                total["alerts"],
-                f"{max(spell['heap_bytes'] for spell in group) / 1024:.1f}",
-            ]
-        )
-    heads = ["rogue", "frames read", "mA", "presses obeyed", "slowest, ms", "alerts", "most heap, KB"]
-    publish("soak", heads, rows)
+    noon = SOAK_SPELLS // 2
+    groups |= {"first 12 hours": spells[:noon], "last 12 hours": spells[noon:], "whole day": spells}
+    heads = [
+        "rogue",
+        "frames read",
+        "mA",
+        "presses obeyed",
+        "slowest, ms",
+        "alerts",
+        "waves let in",
+        "most heap, KB",
+    ]
+    publish("soak", heads, ([name, *soaked(group, assumed)] for name, group in groups.items()))
+
+
+def soaked(spells: list[dict[str, Any]], assumed: Assumptions) -> list[object]:
+    total = {key: sum(spell[key] for spell in spells) for key in spells[0] if key != "rogue"}
+    usage = Usage(total["radio_s"], total["sending_s"], total["processor_s"])
+    return [
+        f"{total['received']:,}",
+        f"{usage.current_ma(total['seconds'], C3, assumed.awake_ma):.2f}",
+        f"{total['presses_answered']:,} of {total['presses']:,}",
+        f"{max(spell['slowest_press_ms'] for spell in spells):.0f}",
+        total["alerts"],
+        total["waved_at"],
+        f"{max(spell['heap_bytes'] for spell in spells) / 1024:.1f}",
+    ]
 
 
 def delay(seconds: float | None) -> str:
@@ -181,8 +223,10 @@ def share(value: float | None) -> str:
     return "none stay" if value is None else f"{value:.1%}"
 
 
-def brief(report: dict[str, Any]) -> list[Any]:
-    return [report[name] for name in ("mean_current_ma", "median_first_alert_s", "channel_use")]
+def brief(outcome: Outcome) -> list[str]:
+    report = figures([outcome])
+    current = f"{report['mean_current_ma']:.2f}"
+    return [current, delay(report["median_first_alert_s"]), share(report["channel_use"])]
 
 
 def publish(name: str, heads: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
@@ -194,9 +238,21 @@ def publish(name: str, heads: Sequence[str], rows: Iterable[Sequence[object]]) -
     paths.write_atomically(PAGE, page.encode())
 
 
-if __name__ == "__main__":
+def main() -> None:
     parts = {part.__name__: part for part in (results, endurance, tuning, sensitivity, soak)}
-    if not set(sys.argv[1:]) <= set(parts):
-        raise SystemExit(__doc__)
-    for chosen in sys.argv[1:] or parts:
-        parts[chosen]()
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="+", choices=parts)
+    parser.add_argument("--jobs", type=int, default=1, help="runs at a time")
+    parser.add_argument(
+        "--keep", type=Path, metavar="FOLDER", help="keep and reuse runs; empty it when code or table change"
+    )
+    args = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch, ProcessPoolExecutor(args.jobs) as pool:
+        kept = args.keep or Path(scratch)
+        kept.mkdir(parents=True, exist_ok=True)
+        for chosen in args.parts:
+            parts[chosen](lambda trials: list(pool.map(partial(simulate, kept), trials)))
+
+
+if __name__ == "__main__":
+    main()

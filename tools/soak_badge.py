@@ -3,7 +3,8 @@
     micropython tools/soak_badge.py PACK_FOLDER SPELLS SPELL_SECONDS NAME=NUMBER...
 
 with firmware/ on MICROPYPATH. The rogue changes its ways each spell, and the crowd comes and goes. Each
-spell prints a line of JSON. The ticks wrap in the first.
+spell prints a line of JSON. The ticks wrap in the first. A press waves at someone, and counts as obeyed
+once the wave is ready to send; the wearer then ends the meeting.
 """
 
 import gc
@@ -12,7 +13,7 @@ import sys
 from binascii import unhexlify
 from random import getrandbits, random, seed
 
-from readalike_badge import wire
+from readalike_badge import events, wire
 from readalike_badge.core import Core
 from readalike_badge.pack import Pack
 
@@ -22,7 +23,7 @@ PRESENT = 300  # at a time, in two spells of three
 TURN_GAP_MS = 40  # between the crowd's turns, on average: a fifth of the channel
 ROGUE_GAP_MS = 4  # and the rogue takes most of the rest
 ADDRESS_MS = 900_000
-PRESS_GAP_MS = 20_000
+PRESS_GAP_MS = 120_000
 AIRTIME_MS = 2.4
 
 
@@ -36,7 +37,7 @@ class Air:
     def __init__(self, pack: Pack, liked: bytes) -> None:
         self._table, self._topics = pack.tables[0].id, pack.tables[0].topics
         self._noise = random_bytes(8192)
-        self._liked = liked
+        self._liked, self._victims = liked, bytes(pack.summaries(0, 0, 1))
 
     def turn(self, now_ms: float, spell: int) -> "list[tuple[bytes, bytearray]]":
         sender = (spell * 100 + getrandbits(16) % PRESENT) % SENDERS
@@ -56,7 +57,13 @@ class Air:
             start = self._frame(at)[: getrandbits(5)]
             return address, start + self._noise[at : at + 1 + getrandbits(8) % 218]
         if kind == "waves":
-            return address, wire.encode(wire.MEETING, self._table, victim + self._noise[at : at + at % 64])
+            if at & 1:
+                return address, wire.encode(
+                    wire.MEETING, self._table, victim + self._noise[at : at + at % 64]
+                )
+            at = int(now_ms // 60_000) % 1000 * 8  # a sound wave, from a new person each minute
+            wave = self._noise[at : at + 4] + bytes((3, 0, 1, 60)) + self._victims + self._noise[at : at + 30]
+            return self._noise[at : at + 6], wire.encode(wire.MEETING, self._table, victim + wave)
         frame = self._frame(getrandbits(24))
         frame[wire.SCHEDULE_AT : wire.SCHEDULE_AT + 2] = random_bytes(2)
         return b"rogue!" if kind == "flood" else address, frame
@@ -79,7 +86,8 @@ class Soak:
         self.now = self._turn_at = self._rogue_at = 0.0
         self.core = Core(pack, self._ticks(), random_bytes)
         self.core.pretend()  # which finds a summary that this badge alerts on
-        self._air = Air(pack, unhexlify(self.core.take_events()[-1][1]["summary"]))
+        self._find = dict(self.core.take_events()[-1][1], address="020102030405")
+        self._air = Air(pack, unhexlify(self._find["summary"]))
         self._ring: list[tuple[bytes, bytearray]] = []
 
     def spell(self, number: int) -> "dict[str, object]":
@@ -87,8 +95,9 @@ class Soak:
         rogue, crowd = ROGUES[number % len(ROGUES)], number % 3 != 2
         began, before = self.now, dict(core.counters)
         radio_ms = processor_ms = slowest_press = 0.0
-        press_at, presses, answered = began + random() * PRESS_GAP_MS, 0, 0
-        while self.now < (number + 1) * self._spell_ms:
+        press_at, presses, answered, waved_at = began + random() * PRESS_GAP_MS, 0, 0, 0
+        pressed_at = None
+        while self.now < (number + 1) * self._spell_ms or (pressed_at and self.now < pressed_at + 10_000):
             start, was_on = self.now, core.radio_on
             for _ in range(core.FRAMES_PER_PASS):
                 if not self._ring:
@@ -97,14 +106,18 @@ class Soak:
                 if was_on:
                     self._hear(number, rogue, crowd)
             if press_at <= self.now:
-                core.mute(1)
-                presses, answered = presses + 1, answered + (core.muted_s() > 0)
-                slowest_press = max(slowest_press, self.now - press_at)
-                press_at = self.now + 2 * random() * PRESS_GAP_MS
+                core.wave(self._find)
+                presses, pressed_at = presses + 1, press_at
+                press_at = self.now + 1000 + 2 * random() * PRESS_GAP_MS
             alerts = core.counters["alerts"]
             frames = core.tick(self._ticks())
-            core.take_events()
             wake_at = min(self.now + core.wait_ms, press_at)
+            for kind, view in core.take_events():
+                waved_at += kind == events.MEETING and view["state"] == "waved"
+            if pressed_at and any(frame[wire.KIND_AT] == wire.MEETING for frame in frames):
+                answered, slowest_press = answered + 1, max(slowest_press, self.now - pressed_at)
+                pressed_at, wake_at = None, self.now
+                core.dismiss()
             self.now += assumed["pass_ms"] + len(frames) * assumed["frame_ms"]
             self.now += (core.counters["alerts"] - alerts) * assumed["alert_ms"]
             if core.radio_on and not was_on:
@@ -133,6 +146,7 @@ class Soak:
             radio_s=radio_ms / 1000,
             processor_s=processor_ms / 1000,
             sending_s=counted["sent"] * AIRTIME_MS / 1000,
+            waved_at=waved_at,
             presses=presses,
             presses_answered=answered,
             slowest_press_ms=slowest_press,

@@ -111,7 +111,7 @@ class Schedule(Duty):
         self._turn_at = add(now, self._random(PERIOD_MS))
 
     def save(self) -> bytes:
-        """With the time spent in a crowd: the driver needs resets there, and they are no new arrival."""
+        """With the time spent in a crowd: a reset there is no new arrival."""
         return super().save() + bytes((self._beats,))
 
     def restore(self, data: bytes) -> None:

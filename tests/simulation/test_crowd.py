@@ -2,7 +2,9 @@
 
 import json
 import random
+import re
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 import pytest
@@ -10,12 +12,14 @@ import pytest
 from readalike import Table, paths
 from readalike.corpus import Corpus
 from readalike.simulation import badge
-from readalike.simulation.assumptions import Assumptions
+from readalike.simulation.assumptions import Assumptions, airtime_s
 from readalike.simulation.crowd import Crowd
 from readalike.simulation.forecast import forecast
 from readalike.simulation.outcome import figures
+from readalike.simulation.scenarios import STEP_S
 from readalike.simulation.searchlight import Searchlight, Tuning
 from readalike.simulation.shelf import SHIPPED, Shelf
+from readalike.simulation.wearers import Wearers, dress
 
 SMALL = ("simulate", "--table", "paper", "--badges", 12, "--minutes", 1)
 
@@ -95,6 +99,7 @@ def test_the_report_names_each_board_and_draws_a_plot(run, tmp_path):
         (("--badges", 1), "from 2 to"),
         (("--minutes", "nan"), "minutes"),
         (("--minutes", 1e9), "minutes"),
+        (("--shares", 0), "from 1 to"),
         (("--assume", "speed=3"), "no figure 'speed'"),
         (("--assume", "loss=lots"), "loss=NUMBER"),
         (("--assume", "range_m=0"), "range_m=NUMBER"),
@@ -127,9 +132,34 @@ def test_a_programme_gives_a_forecast(shelf):
 
 def test_resets_are_modelled_as_the_main_loop_makes_them(hall, monkeypatch):
     source = paths.shipped("firmware/readalike_badge/shell/app.py").read_text()
-    for name in ("PEERS_TO_RESET", "MOST_PEERS", "BETWEEN_RESETS_MS"):
-        assert f"{name} = {getattr(badge, name):_}" in source
-    monkeypatch.setattr(badge, "PEERS_TO_RESET", 30)
+    for name in ("MOST_PEERS", "PEERS_SPARE", "BETWEEN_RESETS_MS"):
+        assert re.search(rf"_{name} = (const\()?{getattr(badge, name):_}\b", source)
+    monkeypatch.setattr(badge, "MOST_PEERS", 70)
     monkeypatch.setattr(badge, "BETWEEN_RESETS_MS", 30_000)
-    report = figures([hall.run()])
+    assert not replace(hall, seconds=40).run().counts["soft_resets"]
+    report = figures([replace(hall, resets=True).run()])
     assert report["soft_resets"] > 60 and report["found_share"] > 0.8
+
+
+def test_a_group_key_costs_airtime(hall):
+    plain, sealed = (replace(hall, seconds=20, sealed=sealed).run() for sealed in (False, True))
+    before, after = (run.busy.sum() * STEP_S / run.counts["frames_sent"] for run in (plain, sealed))
+    assert after - before == pytest.approx(airtime_s(250) - airtime_s(230), rel=0.3)
+    assert np.isfinite(sealed.delays_s).any()
+
+
+def test_large_libraries_do_not_starve_small_ones(shelf, hall):
+    """Every other wearer shares 120 documents. The rest are found about as soon as before."""
+    large = dress(Shelf(shelf.table, [list(chain(*shelf.topics))]), 60, 0, shares=120).packs
+    packs = [
+        (small, big)[at % 2] for at, (small, big) in enumerate(zip(hall.wearers.packs, large, strict=True))
+    ]
+    among_small = hall.wearers.matches.copy()
+    among_small[1::2] = among_small[:, 1::2] = False
+    before, after = (
+        figures([replace(hall, wearers=Wearers(each, among_small)).run()])
+        for each in (hall.wearers.packs, packs)
+    )
+    assert after["matching_pairs"] >= 20 and after["found_share"] > 0.9
+    assert after["median_first_alert_s"] < 1.5 * before["median_first_alert_s"]
+    assert after["busiest_minute_channel_use"] < 0.25

@@ -18,11 +18,11 @@ def test_a_rogue_cannot_fill_the_heap_block_the_buttons_or_drain_the_cell(microp
     environment = {**os.environ, "MICROPYPATH": str(ROOT / "firmware")}
     output = subprocess.run(command, cwd=ROOT, env=environment, capture_output=True, check=True).stdout
     spells = [json.loads(line) for line in output.splitlines()]
-    total = {
-        name: sum(spell[name] for spell in spells) for name in ("seconds", "radio_s", "received", "alerts")
-    }
+    total = {name: sum(spell[name] for spell in spells) for name in spells[0] if name != "rogue"}
+    assert total["presses"] > 5 and 0 < total["waved_at"] <= 4
     assert total["received"] > 20_000 and 0 < total["alerts"] <= 6
-    assert 1000 * LISTEN_COST * total["radio_s"] < 1000 * INCOME * total["seconds"] + SAVINGS + OVERDRAFT
+    unasked_s = total["radio_s"] - 0.2 * total["presses"]  # the wearer's own waves are outside the allowance
+    assert 1000 * LISTEN_COST * unasked_s < 1000 * INCOME * total["seconds"] + SAVINGS + OVERDRAFT
     assert max(spell["slowest_press_ms"] for spell in spells) < 600
     assert all(spell["presses_answered"] == spell["presses"] for spell in spells)
     heap = [spell["heap_bytes"] for spell in spells]

@@ -24,8 +24,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="searchlight runs default first, and is given at least the charge that it used",
     )
     add("--seed", type=int, default=0, help="the same seed gives the same run")
-    add("--badges", type=int, help="(if omitted: 300 in the hall, otherwise 100)")
+    add("--badges", type=int, help="(if omitted: 200 in pairs, 100 in the corridor, 300 in the hall)")
     add("--minutes", type=float, help="simulated time (if omitted: 4 for pairs, otherwise 10)")
+    add("--shares", type=int, default=20, help="documents that each badge shares (if omitted: 20)")
+    add("--sealed", action="store_true", help="the badges use a group key, which costs bytes and time")
     add("--corpus", type=Path, nargs="+", default=[], help="wearers' documents (if omitted: arXiv abstracts)")
     assumed = ", ".join(f"{figure.name}={figure.default}" for figure in fields(Assumptions))
     add("--assume", action="append", default=[], metavar="NAME=NUMBER", help=f"change one of: {assumed}")
@@ -47,11 +49,12 @@ def run(args: argparse.Namespace) -> None:
     badges, minutes = check_size(args.scenario, args.badges, args.minutes)
     table = Table.load(args.table)
     shelf = Shelf.from_corpus(table, args.corpus)
-    outcome = Crowd.gather(shelf, args.scenario, args.seed, badges, minutes, assumed).run(args.schedule)
+    wearing = {"sealed": args.sealed, "shares": args.shares}
+    crowd = Crowd.gather(shelf, args.scenario, args.seed, badges, minutes, assumed, **wearing)
+    outcome = crowd.run(args.schedule)
     asked = {"scenario": args.scenario, "schedule": args.schedule, "seed": args.seed, "table": table.name}
-    report = (
-        asked | {"badges": badges, "minutes": minutes} | figures([outcome]) | {"assumed": asdict(assumed)}
-    )
+    asked |= {"badges": badges, "minutes": minutes, **wearing}
+    report = asked | figures([outcome]) | {"assumed": asdict(assumed)}
     if args.json:
         print_json(report)
     else:
@@ -59,7 +62,7 @@ def run(args: argparse.Namespace) -> None:
     if args.plot:
         from readalike.simulation.plots import draw
 
-        draw({args.schedule: [outcome]}, _heading(report), args.plot)
+        draw({args.scenario: {args.schedule: [outcome]}}, _heading(report), args.plot)
         note(f"Wrote {args.plot}.")
 
 

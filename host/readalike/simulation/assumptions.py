@@ -15,6 +15,7 @@ SLOT_S = 20e-6
 DIFS_S = 50e-6
 BACKOFF_SLOTS = 32
 RING_OVERHEAD_BYTES = 14  # what MicroPython stores beside each received frame
+SEAL_BYTES = 20  # the nonce and tag that a group key adds to a frame
 
 
 def airtime_s(size: int) -> float:
@@ -32,12 +33,11 @@ class Assumptions:
     sleep_ms: float = _figure(3, "of processor to stop the radio, fall asleep and wake", 100)
     pass_ms: float = _figure(0.6, "of processor for one pass of the main loop", 20)
     frame_ms: float = _figure(0.6, "of processor to read or make a frame", 20)
+    seal_ms: float = _figure(1.0, "of processor to seal or open a frame, with a group key", 20)
     score_ms: float = _figure(0.3, "of processor to score a summary", 20)
     miss_ms: float = _figure(1.0, "of processor to read a topic's weights from flash", 50)
     alert_ms: float = _figure(150, "of processor to explain an alert", 5000)
-    reset_ms: float = _figure(
-        2000, "of processor for a soft reset, which the driver needs in a crowd", 60_000
-    )
+    reset_ms: float = _figure(2000, "of processor for a soft reset", 60_000)
     ring_bytes: float = _figure(4096, "in the receive ring", 65535)
     range_m: float = _figure(30, "at which the mean signal is 6 dB above the weakest that can be read", 500)
     path_exponent: float = _figure(3, "the power of distance by which a signal falls", 8)

@@ -8,7 +8,7 @@ from typing import Any
 
 import simpy
 
-from readalike.simulation.assumptions import RING_OVERHEAD_BYTES, Assumptions
+from readalike.simulation.assumptions import RING_OVERHEAD_BYTES, SEAL_BYTES, Assumptions
 from readalike.simulation.battery import Usage
 from readalike.simulation.channel import Channel
 from readalike_badge import events
@@ -17,9 +17,9 @@ from readalike_badge.pack import Pack
 
 TICKS = 1 << 30
 
-# The driver lists every address that it hears until a soft reset. These are the main loop's limits.
-PEERS_TO_RESET = 350
-MOST_PEERS = 400
+# The driver lists every address that it hears. These are the main loop's limits where only a reset empties it.
+MOST_PEERS = 300
+PEERS_SPARE = 40
 BETWEEN_RESETS_MS = 120_000
 
 
@@ -39,12 +39,18 @@ class Badge:
         assumed: Assumptions,
         seed: int,
         seconds: float,
+        sealed: bool,
+        resets: bool,
     ) -> None:
+        """A `sealed` badge pays the bytes and time of a group key. Its frames are not really encrypted."""
         chance = random.Random(seed)
         self.usage = Usage()
         self.matched: dict[int, float] = {}  # when each neighbour first matched, before the alert budget
         self.alerts = self.received = self.dropped = self.resets = 0
         self._env, self._channel, self._number, self._assumed = env, channel, number, assumed
+        self._padding = bytes(SEAL_BYTES * sealed)
+        self._frame_ms = assumed.frame_ms + assumed.seal_ms * sealed
+        self._resets = resets
         self._ticks_per_s = 1000 * (1 + chance.uniform(-1, 1) * assumed.drift_ppm / 1e6)
         self._first_tick = TICKS - chance.uniform(0, 2000 * seconds)  # half the clocks wrap during the run
         self._make_core = partial(Core, pack, random=chance.randbytes, schedule=schedule)
@@ -67,7 +73,8 @@ class Badge:
             self.dropped += 1
             return
         self.received += 1
-        self._peers.add(address)
+        if self._resets:
+            self._peers.add(address)
         arrived = self._ticks(now)
         if self._free_at > now:
             now = self._free_at
@@ -75,14 +82,14 @@ class Badge:
         core = self.core
         counters, planned = core.counters, core.schedule.wake_at
         scored, misses = counters["scored"], counters["misses"]
-        core.receive(arrived, address, frame, len(frame), rssi)
+        core.receive(arrived, address, frame, len(frame) - len(self._padding), rssi)
         scored, misses = counters["scored"] - scored, counters["misses"] - misses
         self._free_at = now
         if scored or core.schedule.wake_at != planned:
-            self._work(assumed.frame_ms + scored * assumed.score_ms + misses * assumed.miss_ms)
+            self._work(self._frame_ms + scored * assumed.score_ms + misses * assumed.miss_ms)
             self._pass(sender)
         else:  # most frames are repeats, after which a pass has nothing to do: pay for it, but skip it
-            self._work(assumed.frame_ms + assumed.pass_ms)
+            self._work(self._frame_ms + assumed.pass_ms)
 
     def finish(self) -> None:
         if self._on_since is not None:
@@ -106,7 +113,7 @@ class Badge:
         """One pass of the main loop."""
         core, assumed, began = self.core, self._assumed, self._free_at
         frames = core.tick(self._ticks(began))
-        self._work(assumed.pass_ms + len(frames) * assumed.frame_ms)
+        self._work(assumed.pass_ms + len(frames) * self._frame_ms)
         for kind, _ in core.take_events():
             if kind == events.MATCH:
                 self.matched.setdefault(sender, began)
@@ -114,7 +121,7 @@ class Badge:
                 self.alerts += 1
                 self._work(assumed.alert_ms)
         if frames:
-            self._outbox += frames
+            self._outbox.extend(frame + self._padding for frame in frames)
             if not self._sending:
                 self._sending = True
                 self._env.process(self._send())
@@ -162,7 +169,8 @@ class Badge:
             return
         self._alarm = None
         self._free_at = max(self._free_at, self._env.now)
-        if len(self._peers) >= PEERS_TO_RESET and self._free_at >= self._may_reset_at and not self._sending:
+        nearly_full = len(self._peers) >= MOST_PEERS - PEERS_SPARE
+        if nearly_full and self._free_at >= self._may_reset_at and not self._sending:
             self._reset()
         self._pass()
 

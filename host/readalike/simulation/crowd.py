@@ -16,7 +16,7 @@ from readalike.simulation.channel import Channel
 from readalike.simulation.outcome import Outcome, meetings
 from readalike.simulation.scenarios import SCENARIOS, STEP_S, positions
 from readalike.simulation.shelf import Shelf
-from readalike.simulation.wearers import Wearers, dress
+from readalike.simulation.wearers import SHARES, Wearers, dress
 from readalike.terminal import progress
 from readalike_badge.pack import Pack
 from readalike_badge.schedule import AlwaysOn, Schedule
@@ -34,6 +34,9 @@ class Crowd:
     seconds: float
     wearers: Wearers
     assumed: Assumptions = field(default_factory=Assumptions)
+    sealed: bool = False  # whether they use a group key
+    resets: bool = False  # whether only a soft reset can empty the driver's list of senders
+    watched_s: float | None = None  # to stop early, with the same day up to then
 
     @staticmethod
     def gather(
@@ -43,10 +46,13 @@ class Crowd:
         badges: int | None = None,
         minutes: float | None = None,
         assumed: Assumptions | None = None,
+        *,
+        sealed: bool = False,
+        shares: int = SHARES,
     ) -> "Crowd":
         badges, minutes = check_size(scenario, badges, minutes)
-        wearers = dress(shelf, badges, seed, paired=SCENARIOS[scenario].paired)
-        return Crowd(scenario, seed, 60 * minutes, wearers, assumed or Assumptions())
+        wearers = dress(shelf, badges, seed, shares, paired=SCENARIOS[scenario].paired)
+        return Crowd(scenario, seed, 60 * minutes, wearers, assumed or Assumptions(), sealed)
 
     def run(self, schedule: str = "default") -> Outcome:
         if schedule == "searchlight":
@@ -62,9 +68,10 @@ class Crowd:
         return self._run(schedule, "searchlight")
 
     def _run(self, schedule: Callable[..., Any], name: str) -> Outcome:
-        count, seconds, assumed = len(self.wearers.packs), self.seconds, self.assumed
+        count, day_s, assumed = len(self.wearers.packs), self.seconds, self.assumed
+        seconds = self.watched_s or day_s
         random = np.random.default_rng(abs(self.seed))
-        places = positions(SCENARIOS[self.scenario].walks(count, seconds, assumed.walk_m_s, random), seconds)
+        places = positions(SCENARIOS[self.scenario].walks(count, day_s, assumed.walk_m_s, random), seconds)
 
         def deliver(receiver: int, sender: int, frame: bytes, rssi: int) -> None:
             badges[receiver].receive(sender, badges[sender].core.address, frame, rssi)
@@ -72,9 +79,10 @@ class Crowd:
         env = simpy.Environment()
         channel = Channel(env, places, assumed, random, deliver)
         seeds = random.integers(1 << 62, size=count).tolist()
+        modes = self.sealed, self.resets
         badges = [
-            Badge(env, channel, number, Pack(files.readinto), schedule, assumed, seeds[number], seconds)
-            for number, files in enumerate(self.wearers.packs)
+            Badge(env, channel, number, Pack(files.readinto), schedule, assumed, seed, day_s, *modes)
+            for number, (files, seed) in enumerate(zip(self.wearers.packs, seeds, strict=True))
         ]
         with progress(f"Simulating {self.scenario}, {name}", 100) as advance:
             for percent in range(1, 101):

@@ -9,6 +9,7 @@ from readalike.corpus import Row
 from readalike.errors import require
 from readalike.simulation.outcome import figures
 from readalike.simulation.shelf import Shelf
+from readalike.simulation.wearers import SHARES
 from readalike.table.base import Table
 
 
@@ -32,14 +33,21 @@ def forecast(
     badges: int = 300,
     minutes: float = 10,
     seed: int = 0,
+    *,
+    sealed: bool = False,
+    shares: int = SHARES,
 ) -> Forecast:
-    """Fill a hall with wearers whose libraries come from a programme's texts, three `topics` each."""
+    """Fill a hall with wearers whose libraries come from a programme's texts, three `topics` each.
+
+    Each `shares` up to that many of the texts. With `sealed`, they use a group key.
+    """
     require("simpy", "simulate")
     from readalike.simulation.crowd import Crowd, check_size
 
     check_size("hall", badges, minutes)
     rows = [Row(topic, "", text) for topic, text in zip(topics or [""] * len(texts), texts, strict=True)]
-    outcome = Crowd.gather(Shelf.from_rows(table, rows), "hall", seed, badges, minutes).run()
+    shelf = Shelf.from_rows(table, rows)
+    outcome = Crowd.gather(shelf, "hall", seed, badges, minutes, sealed=sealed, shares=shares).run()
     report = figures([outcome])
     return Forecast(
         alerts_per_wearer=report["matches_per_wearer"],

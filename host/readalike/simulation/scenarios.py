@@ -72,7 +72,7 @@ def _hall(badges: int, seconds: float, speed: float, random: np.random.Generator
 
 
 SCENARIOS = {
-    "pair": Scenario("separate pairs of strangers, who appear 2 to 20 m apart", 100, 4, _pairs, paired=True),
+    "pair": Scenario("separate pairs of strangers, who appear 2 to 20 m apart", 200, 4, _pairs, paired=True),
     "corridor": Scenario("people who walk once, either way, along 100 m", 100, 10, _corridor),
     "hall": Scenario("a hall of 24 by 18 m, a third full at first, which then fills", 300, 10, _hall),
 }

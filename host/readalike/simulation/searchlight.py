@@ -36,7 +36,7 @@ class Tuning:
 TUNED = {
     "pair": Tuning(70, 1, answers=True),
     "corridor": Tuning(70, 1, answers=True),
-    "hall": Tuning(300, 1),
+    "hall": Tuning(100, 1),
 }
 
 

@@ -61,7 +61,7 @@ def _digests(table: Table, texts: list[str]) -> list[Digest | None]:
         if len(stored) == len(texts):
             return [d and Digest(bytes.fromhex(d[0]), tuple(d[1]), bytes.fromhex(d[2])) for d in stored]
     with progress("Summarising the crowd's documents", len(texts)) as advance:
-        digests = [d if isinstance(d, Digest) else None for d in table.digest(texts, advance)]
+        digests = [d if isinstance(d, Digest) else None for d in table.digest_corpus(texts, advance)]
     with suppress(OSError):  # and one that cannot be written only costs time
         path.parent.mkdir(parents=True, exist_ok=True)
         stored = [d and (d.summary.hex(), d.keywords, d.features.hex()) for d in digests]

@@ -5,14 +5,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from readalike.errors import ReadalikeError
 from readalike.interests import Interests
 from readalike.pack import PackFiles, SharedDocument, TablePart, build_pack
 from readalike.simulation.shelf import Shelf
 from readalike.table.base import Digest
 
-# Twenty documents from three topics. A topic's documents lie together, so a match is mostly in one frame.
-_FROM_EACH_TOPIC = (10, 6, 4)
-SHARES = sum(_FROM_EACH_TOPIC)
+SHARES = 20
+MAX_SHARES = 500
+_TOPIC_ENDS = (0.5, 0.8, 1)  # a library's three topics make up a half, three tenths and a fifth of it
 
 
 @dataclass(frozen=True)
@@ -21,17 +22,19 @@ class Wearers:
     matches: np.ndarray  # [a, b]: something that b shares reaches a's threshold
 
 
-def dress(shelf: Shelf, count: int, seed: int, *, paired: bool = False) -> Wearers:
+def dress(shelf: Shelf, count: int, seed: int, shares: int = SHARES, *, paired: bool = False) -> Wearers:
     """With `paired`, each odd wearer's third topic is the main topic of the one before."""
+    if not 1 <= shares <= MAX_SHARES:
+        raise ReadalikeError(f"Libraries of {shares:,} cannot be simulated. Give from 1 to {MAX_SHARES}.")
     chance = random.Random(seed)
     sizes = [len(documents) for documents in shelf.topics]
     libraries, main = [], 0
     for wearer in range(count):
-        topics = chance.choices(range(len(sizes)), sizes, k=len(_FROM_EACH_TOPIC))
+        topics = chance.choices(range(len(sizes)), sizes, k=len(_TOPIC_ENDS))
         if paired and wearer % 2:
             topics[-1] = main
         main = topics[0]
-        libraries.append(_library(shelf, topics, chance))
+        libraries.append(_library(shelf, topics, shares, chance))
     interests = [shelf.table.compile(library) for library in libraries]
     badge_table = shelf.table.for_badge()
     packs = [
@@ -41,11 +44,10 @@ def dress(shelf: Shelf, count: int, seed: int, *, paired: bool = False) -> Weare
     return Wearers(packs, _matches(libraries, interests, paired))
 
 
-def _library(shelf: Shelf, topics: list[int], chance: random.Random) -> list[Digest]:
+def _library(shelf: Shelf, topics: list[int], shares: int, chance: random.Random) -> list[Digest]:
     library: dict[bytes, Digest] = {}
-    wanted = 0
-    for topic, count in zip(topics, _FROM_EACH_TOPIC, strict=True):
-        wanted += count
+    for topic, end in zip(topics, _TOPIC_ENDS, strict=True):
+        wanted = round(shares * end)
         fresh = [digest for digest in shelf.topics[topic] if digest.summary not in library]
         library |= {d.summary: d for d in chance.sample(fresh, min(wanted - len(library), len(fresh)))}
     return list(library.values())
@@ -57,7 +59,8 @@ def _matches(libraries: list[list[Digest]], interests: list[Interests], paired: 
     for wearer, compiled in enumerate(interests):
         others = [other for other in ([wearer ^ 1] if paired else range(count)) if wearer != other < count]
         summaries = {digest.summary for other in others for digest in libraries[other]}
-        alerting = {summary for summary in summaries if compiled.score(summary) >= compiled.threshold}
+        scores = {summary: compiled.score(summary) for summary in summaries}
         for other in others:
-            matches[wearer, other] = any(digest.summary in alerting for digest in libraries[other])
+            best = max(scores[digest.summary] for digest in libraries[other])
+            matches[wearer, other] = best >= compiled.threshold_for(len(libraries[other]))
     return matches
