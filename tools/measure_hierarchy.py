@@ -1,22 +1,24 @@
-"""Measure the default dictionary: likeness without shared words, aspects, main topics. Needs the corpora.
+"""Measure a dictionary: likeness without shared words, aspects, main topics, a focus. Needs the corpora."""
 
-python tools/measure_hierarchy.py
-"""
-
+import argparse
 import tomllib
 from itertools import combinations
 from pathlib import Path
 
 import numpy as np
-from default_corpus import CORPORA, rows
 
+from default_corpus import CORPORA, rows
+from measure_languages import digested, summaries_of
+from readalike import Table
 from readalike.corpus import Corpus
+from readalike.evaluation import protocol
 from readalike.hierarchy import dictionary_for, views
 from readalike.hierarchy.dictionary import Dictionary
 from readalike.hierarchy.distance import alphas, distances, weighted
-from readalike.hierarchy.focus import Focus
+from readalike.hierarchy.focus import LESS, MORE, Focus, emphasis
 from readalike.hierarchy.images import compute_images
 from readalike.languages.stems import stems
+from readalike.table import Digest
 from readalike.words import STOP_WORDS, is_word, words
 
 EXAMPLES = Path(__file__).parents[1] / "tests" / "hierarchy" / "examples.toml"
@@ -62,15 +64,47 @@ def aspects(dictionary: Dictionary) -> None:
 
 def main_topics(dictionary: Dictionary) -> None:
     held_out = list(rows("test"))[::10]
-    bars = [[bar.topic for bar in views.histogram(views.Reading(dictionary, r.full_text), limit=3)] for r in held_out]
+    bars = [
+        [bar.topic for bar in views.histogram(views.Reading(dictionary, r.full_text), limit=3)]
+        for r in held_out
+    ]
     first = np.mean([found[0] == row.topic for found, row in zip(bars, held_out, strict=True)])
     three = np.mean([row.topic in found for found, row in zip(bars, held_out, strict=True)])
     top = np.mean(["/" not in found[0] for found in bars])
-    print(f"  {len(bars):,} test rows: own topic first {first:.1%}, in three {three:.1%}; a top node first {top:.1%}")
+    print(
+        f"  {len(bars):,} test rows: own topic first {first:.1%}, in three {three:.1%}; a top node first {top:.1%}"
+    )
+
+
+def focused_alerts(table: Table) -> None:
+    """Libraries of five documents from each of two upper topics hear all the other rows."""
+    held_out = [row for row in rows("test") if len(row.text) < 1_000][::2]
+    digests = digested(table, [row.full_text for row in held_out])
+    summaries, leaves = summaries_of(digests), np.array([row.topic for row in held_out])
+    sides = [protocol.upper_topics(leaves) == upper for upper in ("Biology", "Military")]
+    drawn = zip(*(protocol.libraries(leaves[side], trials=20) for side in sides), strict=True)
+    libraries = [
+        np.concatenate([np.flatnonzero(side)[own] for side, own in zip(sides, pair, strict=True)])
+        for pair in drawn
+    ]
+    for focus in (Focus(), Focus(("Biology",)), Focus((), {"Biology": MORE, "Military": LESS})):
+        alerts = np.zeros(len(held_out))
+        for library in libraries:
+            own = [digest for row in library if isinstance(digest := digests[row], Digest)]
+            interests = table.compile(own, emphasis=emphasis(table, focus))
+            alerted = protocol.score_all(interests, summaries) >= interests.threshold
+            alerted[library] = False
+            alerts += alerted / len(libraries)
+        biology, military, others = (alerts[side].sum() for side in (*sides, ~np.any(sides, axis=0)))
+        print(f"  {focus.describe()}: Biology {biology:.1f}, Military {military:.1f}, others {others:.1f}")
+    print(f"  (alerts a library, among {len(held_out):,} summaries)")
 
 
 def main() -> None:
-    dictionary = dictionary_for("default")
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--table", default="default")
+    name = parser.parse_args().table
+    dictionary = dictionary_for(name)
     sizes = ", ".join(f"{len(keywords):,} {code}" for code, keywords in dictionary.keywords.items())
     print(f"{len(dictionary.graph.topics)} topics; keywords: {sizes}")
     print("texts with no content word in common")
@@ -80,6 +114,8 @@ def main() -> None:
     aspects(dictionary)
     print("main topics")
     main_topics(dictionary)
+    print("a focus on the badge")
+    focused_alerts(Table.load(name))
 
 
 if __name__ == "__main__":

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from readalike.commands import hierarchy_options, options
+from readalike.commands.hierarchy_output import language_label, print_columns, print_line
 from readalike.errors import ReadalikeError
 from readalike.terminal import inert, note, print_json
 
@@ -15,8 +16,10 @@ if TYPE_CHECKING:
     from readalike.documents import Document
     from readalike.hierarchy.dictionary import Dictionary
     from readalike.hierarchy.focus import Focus
+    from readalike.hierarchy.views import Comparison, Reading
 
 _THIN_COVERAGE = 0.05
+_TOPICS_SHOWN, _DOCUMENTS_SHOWN = 5, 10
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -26,7 +29,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     hierarchy_options.add_focus(parser)
     hierarchy_options.add_language(parser)
-    hierarchy_options.add_top(parser, "topics or documents")
+    hierarchy_options.add_top(parser, f"topics (default {_TOPICS_SHOWN}) or documents", default=None)
     hierarchy_options.add_dictionary(parser)
     options.add_json(parser)
 
@@ -38,6 +41,7 @@ def run(args: argparse.Namespace) -> None:
     firsts = read_paths([args.first]).require()
     seconds = read_paths([args.second]).require() if args.second else firsts
     dictionary = hierarchy_options.chosen_dictionary(args)
+    focus = focus.resolved(dictionary.graph)
     if args.second and len(firsts) == len(seconds) == 1 and not (args.first.is_dir() or args.second.is_dir()):
         _compare_two(args, dictionary, focus, firsts[0], seconds[0])
     else:
@@ -50,22 +54,35 @@ def _compare_two(
     from readalike.hierarchy import views
 
     a, b = (views.Reading(dictionary, [d.full_text], args.language, str(d.source)) for d in (first, second))
-    found = views.comparison(a, b, focus, args.top)
+    found = views.comparison(a, b, focus, args.top or _TOPICS_SHOWN)
     if max(found.coverage) < _THIN_COVERAGE:
         note("Neither document has much in that aspect, so the distance says little.")
     if args.json:
         print_json(asdict(found) | {"languages": [a.language, b.language]})
         return
-    print(f"A: {inert(first.name)}\nB: {inert(second.name)}")
-    print(f"Distance {found.distance:.3f} (0 is the same, 1 nothing in common; {inert(focus.describe())})")
-    width = max((len(inert(part.topic)) for part in (*found.differences, *found.common)), default=0)
-    for title, parts in (("Different", found.differences), ("In common", found.common)):
-        if parts:
-            print(f"\n{title:<{width + 2}}     A     B   adds")
-        for part in parts:
-            print(
-                f"  {inert(part.topic):<{width}}  {part.first:>4.0%}  {part.second:>4.0%}  {part.amount:.3f}"
-            )
+    for side, document, reading in (("A", first, a), ("B", second, b)):
+        print_line(f"{side}: {inert(document.name)} ({language_label(reading.language)})")
+    counting = f", counting {inert(focus.describe())}" if focus else ""
+    print(f"\nDistance {found.distance:.3f} (0 is the same, 1 is nothing in common){counting}")
+    _print_parts(found, a, b)
+
+
+def _print_parts(found: Comparison, first: Reading, second: Reading) -> None:
+    def words(topic: str) -> str:
+        place = first.dictionary.graph.place[topic]
+        return " | ".join(", ".join(w.word for w in side.words_under(place)[:2]) for side in (first, second))
+
+    rows: list[tuple[str, ...]] = []
+    if found.common:
+        rows += [(), ("In common", "A", "B", "Words")]
+        rows += [(p.topic, f"{p.first:.0%}", f"{p.second:.0%}", words(p.topic)) for p in found.common]
+    if found.differences:
+        rest = found.distance - found.keywords - sum(part.amount for part in found.differences)
+        rows += [(), ("Different", "A", "B", "Adds to the distance")]
+        rows += [(p.topic, f"{p.first:.0%}", f"{p.second:.0%}", f"{p.amount:.3f}") for p in found.differences]
+        rests = (("(other topics)", rest), ("(choice of words)", found.keywords))
+        rows += [(name, "", "", f"{amount:.3f}") for name, amount in rests if amount >= 0.0005]
+    print_columns(rows, "<>><")
 
 
 def _list_nearest(
@@ -77,7 +94,9 @@ def _list_nearest(
 ) -> None:
     from readalike.hierarchy.nearest import nearest_pairs
 
-    pairs, unread = nearest_pairs(dictionary, firsts, seconds, focus, args.language, args.top)
+    pairs, unread = nearest_pairs(
+        dictionary, firsts, seconds, focus, args.language, args.top or _DOCUMENTS_SHOWN
+    )
     if not pairs:
         cause = f"{unread[0]}." if unread else "There are no two documents to compare."
         raise ReadalikeError(f"{cause} Name two readable documents or a folder, within any aspect given.")
@@ -90,11 +109,14 @@ def _list_nearest(
         ]
         print_json({"distance": pairs[0].distance, "nearest": nearest})
         return
-    print(f"Nearest to {inert(firsts[0].name)}" if len(firsts) == 1 else "Nearest pairs")
+    counting = f", counting {inert(focus.describe())}" if focus else ""
+    print(f"Nearest to {inert(firsts[0].name)}{counting}" if len(firsts) == 1 else f"Nearest pairs{counting}")
+    rows: list[tuple[str, ...]] = [(), ("Distance", "Most in common", "Document")]
     for pair in pairs:
         names = [pair.second] if len(firsts) == 1 else [pair.first, pair.second]
-        shown = " <-> ".join(map(_shown, names))
-        print(f"  {pair.distance:.3f}  {inert(shown)}" + (f"  [{inert(pair.topic)}]" if pair.topic else ""))
+        rows.append((f"{pair.distance:.3f}", pair.topic or "", _shown(names[0])))
+        rows += [("", "", f"and {_shown(other)}") for other in names[1:]]
+    print_columns(rows, "><<")
 
 
 def _about(document: Document) -> dict[str, str]:

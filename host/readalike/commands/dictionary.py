@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from readalike import paths
 from readalike.commands import hierarchy_options, options
+from readalike.commands.hierarchy_output import print_columns, print_line
 from readalike.errors import ReadalikeError
 from readalike.languages import LANGUAGES
 from readalike.terminal import counted, inert, print_json
@@ -55,7 +56,8 @@ def _show(args: argparse.Namespace) -> None:
     if args.json:
         print_json([asdict(node) for node in nodes])
     elif args.topic:
-        for node in nodes:
+        for number, node in enumerate(nodes):
+            print(end="\n" if number else "")
             _print_topic(node)
     else:
         by_topic = {node.topic: node for node in nodes}
@@ -69,7 +71,9 @@ def _print_branch(node: Node, by_topic: dict[str, Node], shown: set[str], depth:
     """A topic with several parents is opened under the first only."""
     words = ", ".join(next(iter(group.spellings.values()))[0] for group in node.keywords[:4])
     again = node.topic in shown
-    print("  " * depth + inert(node.label + (" (see above)" if again else f": {words}" if words else "")))
+    print_line(
+        "  " * depth + inert(node.label + (" (see above)" if again else f": {words}" if words else ""))
+    )
     shown.add(node.topic)
     for subtopic in () if again else node.subtopics:
         _print_branch(by_topic[subtopic], by_topic, shown, depth + 1)
@@ -77,12 +81,17 @@ def _print_branch(node: Node, by_topic: dict[str, Node], shown: set[str], depth:
 
 def _print_topic(node: Node) -> None:
     print(f"{inert(node.topic)}: {counted(node.keyword_count, 'group')} of keywords")
-    for kind, links in (("parent", node.parents), ("subtopic", node.subtopics)):
-        for topic, weight in links.items():
-            print(f"  {weight:<6g} {kind} {inert(topic)}")
-    for group in node.keywords:
-        spelled = " | ".join(f"{code}: {', '.join(words[:3])}" for code, words in group.spellings.items())
-        print(f"  {group.link:<6g} {inert(spelled)}")
+    rows: list[tuple[str, ...]] = []
+    for kind, links in (("Parent", node.parents), ("Subtopic", node.subtopics)):
+        if links:
+            rows += [(), ("Link", kind), *((f"{weight:.3f}", topic) for topic, weight in links.items())]
+    print_columns(rows, "><")
+    keywords = [
+        (f"{group.link:.3f}", *(", ".join(group.spellings.get(code, ())[:2]) for code in LANGUAGES))
+        for group in node.keywords
+    ]
+    if keywords:
+        print_columns([(), ("Link", *LANGUAGES.values()), *keywords], "><<<")
 
 
 def _export(args: argparse.Namespace) -> None:

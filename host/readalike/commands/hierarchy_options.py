@@ -50,8 +50,10 @@ def add_focus(parser: argparse.ArgumentParser, *aliases: str) -> None:
     )
 
 
-def add_top(parser: argparse.ArgumentParser, things: str) -> None:
-    parser.add_argument("--top", type=_count, default=10, metavar="N", help=f"how many {things} (default 10)")
+def add_top(parser: argparse.ArgumentParser, things: str, default: int | None = 10) -> None:
+    parser.add_argument(
+        "--top", type=_count, default=default, metavar="N", help=f"how many {things} (default 10)"
+    )
 
 
 def _count(text: str) -> int:
@@ -71,15 +73,14 @@ def chosen_dictionary(args: argparse.Namespace) -> Dictionary:
 
 
 def chosen_focus(args: argparse.Namespace) -> Focus:
-    from readalike.documents.decode import read_text
-    from readalike.hierarchy.focus import Focus, parse_profile
+    from readalike.hierarchy.focus import Focus, parse_profile, read_profile
 
     profile: dict[str, float] = {}
     for given in args.profile:
         if "=" in given:
             profile |= parse_profile(given, "--profile")
         elif Path(given).is_file():
-            profile |= parse_profile(read_text(Path(given)), given)
+            profile |= read_profile(Path(given))
         else:
             raise ReadalikeError(f"There is no profile file {given}. Name one, or write factors as Birds=2.")
     return Focus(tuple(args.aspect), profile)

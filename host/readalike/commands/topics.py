@@ -3,19 +3,18 @@
 from __future__ import annotations
 
 import argparse
-import sys
 from collections import Counter
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from readalike.commands import hierarchy_options, options
+from readalike.commands.hierarchy_output import bar, language_label, print_columns
 from readalike.terminal import counted, inert, note, print_json
 
 if TYPE_CHECKING:
+    from readalike.hierarchy.graph import Graph
     from readalike.hierarchy.views import Bar, Evidence
-
-_BAR_WIDTH = 20
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -31,11 +30,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     from readalike.documents import read_paths
     from readalike.hierarchy import views
-    from readalike.languages import LANGUAGES
 
     focus = hierarchy_options.chosen_focus(args)
     documents = read_paths([args.file]).require()
     dictionary = hierarchy_options.chosen_dictionary(args)
+    focus = focus.resolved(dictionary.graph)
     name = documents[0].name if len(documents) == 1 else counted(len(documents), "document")
     texts = [document.full_text for document in documents]
     reading = views.Reading(dictionary, texts, args.language, str(args.file))
@@ -47,29 +46,42 @@ def run(args: argparse.Namespace) -> None:
         about = {"title": name, "language": reading.language, "words": reading.length}
         print_json(about | {"topics": [*map(asdict, found), *map(asdict, bars)]})
         return
-    language = LANGUAGES.get(reading.language, "all languages")
-    print(f"{inert(name)} ({language}, {counted(reading.length, 'content word')})\n")
+    print(f"{inert(name)} ({language_label(reading.language)}, {counted(reading.length, 'content word')})")
     for entry in found:
         _print_evidence(entry, args.top)
     if not args.why:
-        _print_histogram(bars)
+        print(f"Counting {inert(focus.describe())}.\n" if focus else "")
+        _print_histogram(bars, dictionary.graph)
 
 
-def _print_histogram(bars: list[Bar]) -> None:
+def _print_histogram(bars: list[Bar], graph: Graph) -> None:
     if not bars:
         print("Nothing in it falls under that aspect or profile.")
         return
-    block = "█" if (sys.stdout.encoding or "").lower().startswith("utf") else "#"
-    width = max(len(inert(bar.topic)) for bar in bars)
-    for bar in bars:
-        drawn = block * max(1, round(_BAR_WIDTH * bar.score / bars[0].score))
-        words = ", ".join(bar.words[:3])
-        print(f"{inert(bar.topic):<{width}}  {bar.share:>4.0%}  {drawn:<{_BAR_WIDTH}}  {inert(words)}")
+    broad = {found.topic for found in bars if graph.children[graph.place[found.topic]]}
+    rows = [
+        (
+            found.topic + (" *" if found.topic in broad else ""),
+            f"{found.share:.0%}",
+            bar(found.score / bars[0].score),
+            ", ".join(found.words[:3]),
+        )
+        for found in bars
+    ]
+    print_columns([("Topic", "Share", "", "Words"), *rows], "<><<")
+    if broad:
+        print("\n* Its share includes all its subtopics, so its bar is scaled down.")
 
 
 def _print_evidence(found: Evidence, limit: int) -> None:
-    print(f"{inert(found.topic)}: weight {found.weight:.4f}")
-    for subtopic in found.subtopics[:limit]:
-        print(f"  {subtopic.weight:.4f}  {inert(subtopic.topic)} (link {subtopic.link:g})")
-    for word in found.words[:limit]:
-        print(f'  {word.weight:.4f}  "{inert(word.word)}" x{word.count} (link {word.link:.3g})')
+    if not found.weight:
+        print(f"\nNothing in it points to {inert(found.topic)}.")
+        return
+    print(f"\n{inert(found.topic)} has the weight {found.weight:.4f}.")
+    rows: list[tuple[str, ...]] = []
+    if found.subtopics:
+        rows += [(), ("Subtopic", "", "Link", "Weight")]
+        rows += [(s.topic, "", f"{s.link:.3f}", f"{s.weight:.4f}") for s in found.subtopics[:limit]]
+    rows += [(), ("Word", "Times", "Link", "Weight")]
+    rows += [(w.word, str(w.count), f"{w.link:.3f}", f"{w.weight:.4f}") for w in found.words[:limit]]
+    print_columns(rows, "<>>>")

@@ -1,5 +1,6 @@
 """A dictionary from a labelled corpus, and link weights from word frequencies."""
 
+import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
@@ -20,11 +21,11 @@ from readalike.languages.stems import stems
 
 MOST_WORDS = 40_000
 MOST_PHRASES = 10_000
-LINKS_PER_KEYWORD = 6
-_LEAST_WEIGHT = 0.005
+LINKS_PER_KEYWORD = 3
+_LEAST_WEIGHT = 0.02
 _SMALL_CORPUS = 1_000  # documents; in fewer, even a word seen once is worth keeping
-_DOUBT = 2  # a term seen in this many documents gets half the weight of one seen in very many
-_THIN_TOPIC = 0.5  # of the median topic's words, added to each, or a tiny topic would claim all it mentions
+_DOUBT = 1  # a term seen in this many documents gets half the weight of one seen in very many
+_THIN_TOPIC = 1  # of the median topic's words, added to each, or a tiny topic would claim all it mentions
 _PHRASE_DOCUMENTS = 5
 _PHRASE_GAIN = 2  # a phrase must signal its topic this much better than either of its words
 _COMMON_FORMS = 40_000  # only these may overrule another keyword with the same stem
@@ -100,6 +101,7 @@ def _translated(english: Mapping[str, int], language: str) -> dict[str, int]:
         if (group := group_of[gloss]) is not None
         and entry not in FUNCTION_WORDS[language]
         and not entry.endswith(STEM_MARK)
+        and unicodedata.is_normalized("NFKC", entry)  # the tokeniser never gives "nº"
     ]
     keywords: dict[str, int] = {}
     by_stem: dict[str, list[tuple[str, int]]] = {}

@@ -14,6 +14,10 @@ from readalike.languages import LANGUAGES
 from readalike.table import file
 
 VERSION = 1
+MAX_TOPICS = 20_000
+MAX_LEVELS = 32
+MAX_PHRASE_WORDS = 12
+MAX_WEIGHT = 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,21 +93,39 @@ def _from_contents(contents: file.Contents, source: str) -> Dictionary:
             f"{source} is in dictionary format {header['dictionary']}, and this readalike reads format "
             f"{VERSION}. Upgrade readalike."
         )
-    links = [Link(child, parent, float(weight)) for child, parent, weight in header["links"]]
-    graph = Graph([str(name) for name in header["topics"]], links)
-    starts = np.concatenate(([0], np.cumsum(arrays["link_counts"])))
+    graph = _stored_graph(header["topics"], header["links"])
+    starts = np.concatenate(([0], np.cumsum(arrays["link_counts"], dtype=np.int64)))
+    if (starts[1:] < starts[:-1]).any():  # SciPy's own check skips this if the total is not positive
+        raise ValueError("a count is negative")
     weights = arrays["link_weights"].astype(float)
     matrix = sparse.csr_array(
         (weights, arrays["link_topics"].copy(), starts), (len(starts) - 1, len(graph.topics))
     )
     matrix.check_format(full_check=True)  # SciPy's products trust their indices
-    if not np.isfinite(weights).all():
-        raise ValueError("a weight is not a number")
+    if not ((weights >= 0) & (weights <= MAX_WEIGHT)).all():
+        raise ValueError("a weight is out of range")
     keywords = {}
     for language in LANGUAGES:
         groups = np.cumsum(arrays[f"{language}_steps"], dtype=np.int64)
         if not ((groups >= 0) & (groups < matrix.shape[0])).all():
             raise ValueError("a keyword has no group")
         spelled = contents.attachments[language].decode().splitlines()
+        if not all(1 < len(p.split()) <= MAX_PHRASE_WORDS for p in spelled if " " in p) or "" in spelled:
+            raise ValueError("a keyword is empty or too long")
         keywords[language] = dict(zip(spelled, groups.tolist(), strict=True))
+    if len(set[int]().union(*(known.values() for known in keywords.values()))) != matrix.shape[0]:
+        raise ValueError("a group has no keyword")
     return Dictionary(graph, keywords, matrix, str(header["credits"]))
+
+
+def _stored_graph(topics: list[str], links: list[tuple[int, int, float]]) -> Graph:
+    """A table may come from a stranger, so it is held to the limits of the plain file."""
+    names = list(map(str, topics))
+    if not 0 < len(set(names)) == len(names) <= MAX_TOPICS:
+        raise ValueError("the topics are too few, too many or not distinct")
+    if not all(min(child, parent) >= 0 and 0 <= weight <= MAX_WEIGHT for child, parent, weight in links):
+        raise ValueError("a link is out of range")
+    graph = Graph(names, (Link(child, parent, float(weight)) for child, parent, weight in links))
+    if max(graph.heights) >= MAX_LEVELS:
+        raise ValueError("too many levels")
+    return graph

@@ -20,7 +20,8 @@ VERSION = 1
 MORE, LESS, MOST = 2.0, 0.5, 4.0
 KEYWORDS = "keywords"  # in a profile, the factor for shared keywords
 
-_ENTRY = re.compile(r"(?P<name>[^=]*[^=\s])\s*=\s*(?P<factor>\d*[.,]?\d+)\s*(?:[,;]\s*|$)")
+_MAX_PROFILE_MEGABYTES = 1
+_ENTRY = re.compile(r"(?P<name>[^=]*[^=\s])\s*=\s*(?P<factor>\d{0,9}[.,]?\d{1,20})\s*(?:[,;]\s*|$)")
 
 
 @dataclass(frozen=True)
@@ -48,16 +49,30 @@ class Focus:
         factors = graph.inherit({topic: named[name] for name in named for topic in graph.find(name)}, 1.0)
         return [kept * factor for kept, factor in zip(inside, factors, strict=True)]
 
+    def resolved(self, graph: Graph) -> Focus:
+        """The same focus, with each name replaced by the paths that it fits."""
+
+        def paths_of(name: str) -> list[str]:
+            return [graph.topics[topic] for topic in graph.find(name)]
+
+        profile = {
+            path: factor
+            for name, factor in self.profile.items()
+            for path in ([name] if name == KEYWORDS else paths_of(name))
+        }
+        return Focus(tuple({path: None for name in self.aspect for path in paths_of(name)}), profile)
+
     def updated(self, change: Focus, graph: Graph) -> Focus:
-        """With the change's aspect, if any, and its factors. Its names become the paths that they fit."""
-        aspect = {graph.topics[topic]: None for name in change.aspect for topic in graph.find(name)}
-        factors = {graph.topics[t]: f for name, f in change.profile.items() for t in graph.find(name)}
-        profile = {**self.profile, **factors}
+        """With the change's aspect, if any, and its factors."""
+        change = change.resolved(graph)
+        if KEYWORDS in change.profile:
+            raise ReadalikeError(f"The badge weighs topics only. Take '{KEYWORDS}' out of the profile.")
+        profile = {**self.profile, **change.profile}
         # A factor of 1 matters only below a topic with another.
         others = {graph.place[name]: f for name, f in profile.items() if f != 1 and name in graph.place}
         inherited = dict(zip(graph.topics, graph.inherit(others, 1.0), strict=True))
         kept = {name: f for name, f in profile.items() if f != 1 or inherited.get(name, 1) != 1}
-        return Focus(tuple(aspect) or self.aspect, kept)
+        return Focus(change.aspect or self.aspect, kept)
 
     def describe(self) -> str:
         parts = [f"only {'; '.join(self.aspect)}"] if self.aspect else []
@@ -76,10 +91,10 @@ class Focus:
                     f"{_path()} is in format {stored['version']}, and this readalike reads format {VERSION}. "
                     "Upgrade readalike."
                 )
-            return Focus(tuple(map(str.strip, stored["aspect"])), dict(stored["profile"]))
+            return Focus(tuple(map(str.strip, stored["aspect"])), {**stored["profile"]})
         except FileNotFoundError:
             return Focus()
-        except (KeyError, TypeError, ValueError) as error:
+        except (KeyError, RecursionError, TypeError, ValueError) as error:
             raise ReadalikeError(f"{_path()} is damaged. Run 'readalike focus --clear'.") from error
 
     def save(self) -> None:
@@ -107,6 +122,12 @@ def parse_profile(text: str, source: str) -> dict[str, float]:
             profile[entry["name"]] = float(entry["factor"].replace(",", "."))
             at = entry.end()
     return profile
+
+
+def read_profile(path: Path) -> dict[str, float]:
+    from readalike.hierarchy.edited import read_edited
+
+    return parse_profile(read_edited(path, _MAX_PROFILE_MEGABYTES), str(path))
 
 
 def graph_of(table: Table) -> Graph:

@@ -51,7 +51,8 @@ def compute_images(dictionary: Dictionary, texts: Iterable[str], language: str =
     if language not in (DETECT, ALL, *LANGUAGES):
         raise ReadalikeError(f"There is no language '{language}'. Use auto, all, {', '.join(LANGUAGES)}.")
     languages: list[str] = []
-    counts, lengths = [sparse.csr_array((0, dictionary.groups))], [np.zeros(0, np.int64)]
+    none = np.zeros(0, np.int64)
+    shares, columns, sizes, lengths = [np.zeros(0)], [none], [np.zeros(1, np.int64)], [none]
     for batch_language, tokens, ends in _batches(texts, language):
         languages += [batch_language] * len(ends)
         starts = np.array([0, *ends[:-1]])
@@ -60,10 +61,11 @@ def compute_images(dictionary: Dictionary, texts: Iterable[str], language: str =
         pairs, times = np.unique(rows * dictionary.groups + found.groups, return_counts=True)
         rows, groups = np.divmod(pairs, max(dictionary.groups, 1))
         lengths.append(np.add.reduceat(found.content, starts))
-        firsts = np.searchsorted(rows, np.arange(len(ends) + 1))
-        shares = times / np.maximum(lengths[-1], 1)[rows]
-        counts.append(sparse.csr_array((shares, groups, firsts), (len(ends), dictionary.groups)))
-    keywords = sparse.vstack(counts, format="csr")
+        shares.append(times / np.maximum(lengths[-1], 1)[rows])
+        columns.append(groups)
+        sizes.append(np.bincount(rows, minlength=len(ends)))
+    cells = np.concatenate(shares), np.concatenate(columns), np.concatenate(sizes).cumsum()
+    keywords = sparse.csr_array(cells, (len(languages), dictionary.groups))
     return Images(dictionary.topic_weights(keywords), keywords, np.concatenate(lengths), languages)
 
 
@@ -85,7 +87,7 @@ def _batches(texts: Iterable[str], language: str) -> Iterator[tuple[str, list[st
     current, tokens, ends = "", list[str](), list[int]()
     for text in texts:
         text_words = words(text)
-        own = detect(text) if language == DETECT else language
+        own = detect(text, text_words) if language == DETECT else language
         if ends and (own != current or len(tokens) > _BATCH_WORDS):
             yield current, tokens, ends
             tokens, ends = [], []

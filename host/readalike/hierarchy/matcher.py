@@ -1,12 +1,13 @@
 """Finding one language's keywords and phrases in a stream of words."""
 
 from collections.abc import Mapping, Sequence
+from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
 
 from readalike.languages.function_words import EMPTY_WORDS
-from readalike.languages.stems import stems
+from readalike.languages.stems import irregular_singular, stems
 from readalike.words import is_word
 
 BOUNDARY = ""  # put between documents, so that no phrase runs across two
@@ -15,6 +16,7 @@ _REMEMBERED_WORDS = 500_000
 # All that is known of a word is one integer, so that each word of a text costs one look-up:
 # its group + 1, then the number of its stem among those that phrases use, then whether it has content.
 _GROUP_SHIFT = 24
+_UNSEEN = -1
 _PART_MASK = (1 << _GROUP_SHIFT - 1) - 1
 
 
@@ -36,12 +38,12 @@ class Matcher:
     """A word matches the keyword spelled like it, else the first with its stem. The longest phrase wins."""
 
     def __init__(self, keywords: Mapping[str, int], language: str) -> None:
-        self._keywords, self._language = keywords, language
+        self._keywords, self._language, self._empty = keywords, language, EMPTY_WORDS[language]
         singles = [word for word in keywords if " " not in word][::-1]
         self._by_stem = dict(zip(stems(singles, language), map(keywords.__getitem__, singles), strict=True))
         self._parts: dict[str, int] = {}
         self._levels = self._index([phrase for phrase in keywords if " " in phrase])
-        self._codes = _Codes(self)
+        self._codes: dict[str, int] = {}
 
     def _index(self, phrases: list[str]) -> list[_Level]:
         split = [phrase.split() for phrase in phrases]
@@ -67,15 +69,29 @@ class Matcher:
             levels.append(_Level(keys, completed))
         return levels
 
-    def code(self, word: str) -> int:
-        stem = stems([word], self._language)[0]
-        content = is_word(word) and word not in EMPTY_WORDS[self._language]
+    def _code_all(self, tokens: Sequence[str]) -> np.ndarray:
+        known = self._codes
+        codes = np.fromiter(map(known.get, tokens, repeat(_UNSEEN)), np.int64, len(tokens))
+        if len(unseen := np.flatnonzero(codes == _UNSEEN)):
+            met = [tokens[at] for at in unseen.tolist()]
+            new = list(set(met))
+            fresh = dict(zip(new, map(self._code, new, stems(new, self._language)), strict=True))
+            codes[unseen] = list(map(fresh.__getitem__, met))
+            if len(known) < _REMEMBERED_WORDS:
+                known.update(fresh)
+        return codes
+
+    def _code(self, word: str, stem: str) -> int:
+        unknown = stem not in self._by_stem and stem not in self._parts
+        if unknown and (singular := irregular_singular(word, self._language)):
+            stem = stems([singular], self._language)[0]
+        content = is_word(word) and word not in self._empty
         group = self._keywords.get(word, self._by_stem.get(stem, -1) if content else -1)
         return group + 1 << _GROUP_SHIFT | self._parts.get(stem, 0) << 1 | (content or group >= 0)
 
     def find(self, tokens: Sequence[str]) -> Matches:
         """The stream must end with BOUNDARY."""
-        codes = np.fromiter(map(self._codes.__getitem__, tokens), np.int64, len(tokens))
+        codes = self._code_all(tokens)
         free = np.ones(len(codes), bool)
         found = []
         for length, starts, groups in reversed(self._phrases(codes >> 1 & _PART_MASK)):
@@ -100,15 +116,3 @@ class Matcher:
             groups = level.groups[states]
             found.append((length, starts[groups >= 0], groups[groups >= 0]))
         return found
-
-
-class _Codes(dict[str, int]):
-    def __init__(self, matcher: Matcher) -> None:
-        super().__init__()
-        self._code = matcher.code
-
-    def __missing__(self, word: str) -> int:
-        if len(self) >= _REMEMBERED_WORDS:
-            self.clear()
-        code = self[word] = self._code(word)
-        return code

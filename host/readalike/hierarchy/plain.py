@@ -11,18 +11,21 @@ from urllib.parse import quote, unquote
 
 from scipy import sparse
 
-from readalike.documents.decode import read_text
 from readalike.errors import ReadalikeError
-from readalike.hierarchy.dictionary import VERSION, Dictionary
+from readalike.hierarchy.dictionary import (
+    MAX_LEVELS,
+    MAX_PHRASE_WORDS,
+    MAX_TOPICS,
+    MAX_WEIGHT,
+    VERSION,
+    Dictionary,
+)
+from readalike.hierarchy.edited import read_edited
 from readalike.hierarchy.graph import Graph, Link
 from readalike.languages import LANGUAGES
 from readalike.words import words
 
-MAX_BYTES = 64 << 20  # the default dictionary takes 4 MB
-MAX_TOPICS = 20_000
-MAX_LEVELS = 32
-MAX_PHRASE_WORDS = 12
-MAX_WEIGHT = 100
+MAX_MEGABYTES = 64  # the default dictionary takes 4
 
 _HELP = """\
 # A line gives a topic or some keywords, then after -> the parents, each with the weight of its link:
@@ -59,9 +62,7 @@ def _lines(dictionary: Dictionary) -> Iterator[str]:
 
 
 def read(path: Path) -> Dictionary:
-    if path.stat().st_size > MAX_BYTES:
-        raise ReadalikeError(f"{path} is over {MAX_BYTES >> 20} MB, too large for a dictionary. Shorten it.")
-    return parse(read_text(path), str(path))
+    return parse(read_edited(path, MAX_MEGABYTES), str(path))
 
 
 def parse(text: str, source: str) -> Dictionary:
@@ -104,7 +105,7 @@ class _Draft:
             self.credits.append(rest)
         elif kind == "topic" and child.strip():
             self.topics.setdefault(unquote(child.strip()), []).append(self._line(number, parents))
-        elif kind == "words" and parents.strip():
+        elif kind == "words" and parents.replace("|", "").strip():
             self._add_keywords(number, child)
             self.word_lines.append(self._line(number, parents))
         else:

@@ -13,6 +13,7 @@ from readalike.hierarchy.focus import Focus
 from readalike.hierarchy.images import DETECT, compute_images, found_words
 
 _WORDS_SHOWN = 5
+_COMMON_GROUPS = 1_000
 _READABLE = "English, Spanish or French"
 
 
@@ -33,7 +34,8 @@ class Reading:
         images = compute_images(dictionary, texts, language)
         self.left_out = [reason for reason in map(images.unreadable, range(len(texts))) if reason]
         if len(self.left_out) == len(texts):
-            raise ReadalikeError(f"{name}: {self.left_out[0]}. Give a text of some length in {_READABLE}.")
+            reason = self.left_out[0] if texts else "there is no text"
+            raise ReadalikeError(f"{name}: {reason}. Give a text of some length in {_READABLE}.")
         self.dictionary = dictionary
         self.image = images.joined()
         self.language = self.image.languages[0]
@@ -145,7 +147,7 @@ class Node:
     parents: dict[str, float]  # with the weight of each link
     subtopics: dict[str, float]
     keyword_count: int
-    keywords: list[Keywords]  # the heaviest
+    keywords: list[Keywords]  # the most typical
 
 
 def tree(dictionary: Dictionary, keywords: int = 10, topics: Sequence[int] | None = None) -> list[Node]:
@@ -155,6 +157,9 @@ def tree(dictionary: Dictionary, keywords: int = 10, topics: Sequence[int] | Non
     for topic in range(len(graph.topics)) if topics is None else topics:
         own = slice(columns.indptr[topic], columns.indptr[topic + 1])
         groups, links = columns.indices[own], columns.data[own]
+        # The very heaviest are rarities such as "upperparts". A derived dictionary lists common words first.
+        typical = _largest(links / (groups + _COMMON_GROUPS) ** 1.5, keywords)
+        typical.sort(key=lambda at: -links[at])
         nodes.append(
             Node(
                 graph.topics[topic],
@@ -162,10 +167,7 @@ def tree(dictionary: Dictionary, keywords: int = 10, topics: Sequence[int] | Non
                 {graph.topics[link.parent]: link.weight for link in graph.parents[topic]},
                 {graph.topics[link.child]: link.weight for link in graph.children[topic]},
                 len(groups),
-                [
-                    Keywords(dictionary.spellings[groups[at]], float(links[at]))
-                    for at in _largest(links, keywords)
-                ],
+                [Keywords(dictionary.spellings[groups[at]], float(links[at])) for at in typical],
             )
         )
     return nodes

@@ -14,16 +14,17 @@ _WINDOW = 400  # characters, from each of three places
 # Words that are frequent in one language and rare in the others: for English not "a", "in", "of" or "is".
 _SIGNS = {
     "en": "the and that with this from which have it you not they their were been would what there about its",
-    "es": "el los las del y por con una su sus fue para como más es al entre también pero",
-    "fr": "le les du et est une au aux dans pour par sur qui à été sont avec ce cette ou pas",
+    "es": "el los las del y por con una su sus fue para como más es al entre también pero según",
+    "fr": "le les du et est une au aux dans pour par sur qui à été sont avec ce cette ou pas né née ses où",
     # Their neighbours, which share many of those: Catalan, Occitan, Italian, Portuguese, Galician, German...
-    UNKNOWN: """amb els dels és als dins di il che della delle è nel gli da do das em um uma unha é os ao não
+    UNKNOWN: """amb els dels és als dins di che della delle è nel gli da do das em um uma unha é os ao não
         der die und ist von für zur zum im dem ein eine het een van voor och att og til și în kaj ye nun""",
 }
 _SIGN_OF = {word: language for language, listed in _SIGNS.items() for word in listed.split()}
 _ENGLISH_SHARE = 0.06  # of all words; English prose has about twice this
-_ROMANCE_SHARE = 0.1
-_ROMANCE_MAJORITY = 0.85  # of all signs
+_ROMANCE_SHARE = 0.08
+_ROMANCE_MAJORITY = 0.8  # of all signs
+_ROMANCE_SIGNS = 3  # different ones; and an accent, for code has its "y" and "del" too
 
 _PARTICLES = frozenset("al da de del della di do dos du el la las le los van von".split())  # noqa: SIM905
 _NOT_LATIN = re.compile(r"[^\W\d_\x00-\u02ff\u1e00-\u1eff\ufb00-\ufb06\U0001d400-\U0001d7ff]")
@@ -36,19 +37,24 @@ _SENTENCE_WORDS = 10
 _PROSE_WORDS = 20
 
 
-def detect(text: str) -> str:
-    """The ISO 639 code of the language. Code, jargon, lists of names and whatever is in doubt are "en"."""
+def detect(text: str, text_words: list[str] | None = None) -> str:
+    """The ISO 639 code of the language. Code, jargon, lists of names and whatever is in doubt are "en".
+
+    A caller that has `words(text)` can pass them, to save time.
+    """
     sample = _sample(text)
-    tokens = words(sample)
-    if not sample.isascii() and 3 * len(_NOT_LATIN.findall(sample)) > sum(map(len, tokens)):
+    tokens = text_words if text_words is not None and sample is text else words(sample)
+    if not sample.isascii() and _in_another_script("".join(tokens)):
         best = next(iter(_chances(sample)))
         return "en" if best in _NOT_FOREIGN else best
-    signs = list(filter(None, map(_SIGN_OF.get, tokens)))
-    english, spanish, french = signs.count("en"), signs.count("es"), signs.count("fr")
-    if len(tokens) < 3 or english >= max(_ENGLISH_SHARE * len(tokens), spanish + french):
+    found = list(filter(_SIGN_OF.__contains__, tokens))
+    signs = list(map(_SIGN_OF.__getitem__, found))
+    english = signs.count("en")
+    if len(tokens) < 3 or english >= max(_ENGLISH_SHARE * len(tokens), len(signs) - english):
         return "en"
+    spanish, french = signs.count("es"), signs.count("fr")
     enough = max(_ROMANCE_SHARE * len(tokens), _ROMANCE_MAJORITY * len(signs))
-    if max(spanish, french) >= enough and len(_SIGN_OF.keys() & tokens) > 3:
+    if max(spanish, french) >= enough and len(set(found)) >= _ROMANCE_SIGNS and not sample.isascii():
         return "es" if spanish > french else "fr"
     plain = _plain_words(sample)
     foreign = [word for word in plain if word not in english_words()]
@@ -57,6 +63,11 @@ def detect(text: str) -> str:
     if 2 * len(foreign) < len(plain) and (spanish + french <= 2 * english or 4 * len(foreign) < len(plain)):
         return "en"
     return _identify(sample, plain, foreign)
+
+
+def _in_another_script(letters: str) -> bool:
+    wide = len(letters.encode()) - len(letters)  # a quick upper bound
+    return 3 * wide > len(letters) and 3 * len(_NOT_LATIN.findall(letters)) > len(letters)
 
 
 def _identify(sample: str, plain: list[str], foreign: list[str]) -> str:

@@ -29,9 +29,10 @@ FUNCTION_WORDS = {
         other=otro otra otros otras; same=mismo misma mismos mismas; much=mucho mucha tanto; such=tal tales
         many=muchos muchas; several=varios varias; few=pocos pocas; nothing=nada; something=algo; one=uno
         nobody=nadie; any=cualquier; no=ningún ninguna ninguno; is=es está sea; are=son están sean somos
-        are=estamos eres estás; am=soy estoy; was=fue era estaba estuvo; were=fueron eran estaban; be=ser estar
-        been=sido; being=siendo; will be=será serán; would be=sería; has=ha tiene haya; had=había habían tenía
-        had=tuvo tenían; have=han he hemos haber tienen tener tengo tenemos; there is=hay; there was=hubo
+        are=estamos eres estás; am=soy estoy; was=fue era estaba estuvo; were=fueron eran estaban
+        be=ser estar; been=sido; being=siendo; will be=será serán; would be=sería; has=ha tiene haya
+        had=había habían tenía tuvo tenían
+        have=han he hemos haber tienen tener tengo tenemos; there is=hay; there was=hubo
         can=puede pueden puedo podemos; could=podría podrían pudo podía; must=debe deben; should=debería
         makes=hace; make=hacer hacen; made=hizo; said=dijo; says=dice; say=decir; goes=va; go=van ir vamos
     """),

@@ -1,5 +1,6 @@
 """Stems, under which the inflected forms of a word meet."""
 
+import re
 import threading
 import unicodedata
 from collections.abc import Sequence
@@ -8,6 +9,15 @@ import Stemmer
 
 from readalike.languages.names import LANGUAGES
 
+_ACCENT = re.compile("[\u0300-\u036f]")
+# Plurals that Snowball leaves apart from their singulars, by ending.
+_PLURALS = {
+    "en": {"ves": "f", "ives": "ife", "men": "man", "children": "child", "mice": "mouse", "geese": "goose"}
+    | {"feet": "foot", "teeth": "tooth", "oxen": "ox", "fungi": "fungus", "nuclei": "nucleus"},
+    "es": {"ces": "z"},
+    "fr": {"yeux": "œil", "cieux": "ciel", "aux": "ail", "oux": "ou", "eux": "eu"},
+}
+_PLURAL = {code: re.compile(f"({'|'.join(endings)})$") for code, endings in _PLURALS.items()}
 _local = threading.local()  # a stemmer must not be shared between threads
 
 
@@ -19,6 +29,11 @@ def stems(words: Sequence[str], language: str) -> list[str]:
     return [stem if stem.isascii() else unaccented(stem) for stem in stemmers[language].stemWords(words)]
 
 
+def irregular_singular(word: str, language: str) -> str | None:
+    """What the singular would be, if the word looks like such a plural: "wolves", "peces", "coraux"."""
+    found = _PLURAL[language].search(word)
+    return found and word[: found.start()] + _PLURALS[language][found[0]]
+
+
 def unaccented(word: str) -> str:
-    letters = unicodedata.normalize("NFD", word.replace("œ", "oe"))
-    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+    return _ACCENT.sub("", unicodedata.normalize("NFD", word.replace("œ", "oe")))
