@@ -14,11 +14,11 @@ CORPORA = Path(__file__).resolve().parents[2] / "shared" / "corpora"
 SOURCES = ("wikipedia-vital-leads", "wikipedia-schools", "arxiv")
 ROWS_A_SEED = 40
 CREDITS = (
-    "Trained on Wikipedia articles by Wikipedia's contributors (the leads of the Vital Articles, CC BY-SA 4.0, "
-    "labelled by Wikipedia's editors; the 2007 Selection for Schools, GFDL, labelled by its editors and "
-    "published by West and Leskovec) and on arXiv titles and abstracts (CC0, labelled by their authors). "
-    "The tree that joins their labels is model-labelled, and the terms that seed further topics are "
-    "model-written. This table is shared under CC BY-SA 4.0."
+    "Trained on Wikipedia articles by Wikipedia's contributors (the leads of the Vital Articles, "
+    "CC BY-SA 4.0, labelled by Wikipedia's editors; the 2007 Selection for Schools, GFDL, labelled by its "
+    "editors and published by West and Leskovec) and on arXiv titles and abstracts (CC0, labelled by "
+    "their authors). The tree that joins their labels is model-labelled, and the terms that seed further "
+    "topics are model-written. This table is shared under CC BY-SA 4.0."
 )
 
 

@@ -34,7 +34,7 @@ class Crowd:
         return Crowd(rows[:: -(-len(rows) // MAX_HEARD)]) if len(rows) >= MIN_HEARD else None
 
     def sharpen(self, interests: np.ndarray) -> np.ndarray:
-        """Turn interests away from what everybody has, and towards the part of the crowd that is like them."""
+        """Turn interests away from what everybody has, and towards the part of the crowd like them."""
         count = max(_MIN_NEIGHBOURS, int(_NEIGHBOUR_SHARE * len(self.rows)))
         sharp = interests @ self._whitening
         for _ in range(_ROUNDS):

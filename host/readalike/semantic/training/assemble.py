@@ -37,7 +37,7 @@ def train(
     mapper: Mapper = map,
     note: Callable[[str], None] = lambda _line: None,
 ) -> SemanticTable:
-    """Read `rows` once and fit a table. The same rows give the same table, whichever `mapper` shares the work.
+    """Read `rows` once and fit a table. The same rows give the same table, under any `mapper`.
 
     A `general` table stands alone; any other leans on the default one.
     """
