@@ -11,6 +11,7 @@ from reproduction import classification, figures, search, shipped
 PAGE = Path(__file__).resolve().parents[1] / "docs" / "paper.md"
 TABLES = {
     "classification": classification.compare_methods,
+    "ohsumed": classification.ohsumed_precision,
     "lists": classification.list_sizes,
     "generalisations": search.generalisations,
     "extensions": search.compare_extensions,

@@ -31,11 +31,11 @@ def table_for(corpus: str, extend: str = "none") -> PaperTable:
     return train(rows(corpus, "train"), name=corpus, extend=extend)
 
 
-def hold_out(training: Sequence[Row]) -> tuple[list[Row], list[Row]]:
-    """Three quarters to train on and one to tune on. A discussion stays on one side."""
+def hold_out(training: Sequence[Row], fold: int = 0, folds: int = 4) -> tuple[list[Row], list[Row]]:
+    """Rows to train on, and one fold to tune on. A discussion stays on one side."""
     parts: tuple[list[Row], list[Row]] = [], []
     for row in training:
-        parts[zlib.crc32((row.thread or row.title).encode()) % 4 == 0].append(row)
+        parts[zlib.crc32((row.thread or row.title).encode()) % folds == fold].append(row)
     return parts
 
 

@@ -129,5 +129,6 @@ def _check_topics(topics: dict[str, int]) -> None:
 
 
 def _floor(rows_per_topic: float) -> int:
-    """A rare word is precise by chance. This floor gives lists of about the published size on its corpora."""
-    return max(2 if rows_per_topic < 10 else 3, round(0.42 * rows_per_topic**0.5))
+    """A rare word is precise by chance, but a small topic has few common ones. 20 Newsgroups gets 10."""
+    floor = min(rows_per_topic / 56, 0.42 * rows_per_topic**0.5)
+    return max(2 if rows_per_topic < 10 else 3, round(floor))

@@ -53,9 +53,9 @@ class PaperTable(Table):
         if not ((self._precision > 0) & (self._precision <= 1)).all():
             raise ValueError("a precision is out of range")
 
-    def classify(self, texts: Iterable[str]) -> list[int | None]:
-        """Each text's topic by MostWords, or None if it has no keyword of any topic."""
-        return [self._most_words(self._find(terms(text))) for text in texts]
+    def classify(self, texts: Iterable[str], *, break_ties: bool = True) -> list[int | None]:
+        """Each text's topic by MostWords, or None if it has no keyword or its tie is not to be broken."""
+        return [self._most_words(self._find(terms(text)), break_ties) for text in texts]
 
     def generalisations(self, word: str) -> list[str]:
         """What extension adds to a document that has this word."""
@@ -119,14 +119,17 @@ class PaperTable(Table):
         place = self._place
         return np.array(sorted(place[token] for token in tokens if token in place), int)
 
-    def _most_words(self, found: np.ndarray) -> int | None:
+    def _most_words(self, found: np.ndarray, break_ties: bool = True) -> int | None:
         """Of topics that share equally many words, the one whose words are the most precise."""
         entries = self._entries_by_word.take(found)
         if not len(entries):
             return None
         topics = self._list_of_entry[entries]
         shared = np.bincount(topics)
-        return int((np.bincount(topics, self._precision[entries]) * (shared == shared.max())).argmax())
+        leading = shared == shared.max()
+        if not break_ties and leading.sum() > 1:
+            return None
+        return int((np.bincount(topics, self._precision[entries]) * leading).argmax())
 
     def _compile(
         self, digests: Sequence[Digest], crowd: Sequence[bytes], emphasis: Sequence[float] | None
