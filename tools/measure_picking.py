@@ -73,8 +73,9 @@ def compare(name: str, table: Table, talks: list[Row], papers: list[Row]) -> Non
                 np.put_along_axis(counted, np.array(drawn), False, axis=1)
             ours, theirs = (figures(side, summaries, related, counted) for side in (on_badge, on_host))
             print(
-                f"| {size} | {tracks} | {label} | {ours[0]:.3f} / {theirs[0]:.3f} | {ours[0] / theirs[0]:.0%} "
-                f"| {ours[1]:.0%} / {theirs[1]:.0%} | {ours[2]:.2%} / {theirs[2]:.2%} |"
+                f"| {size} | {tracks} | {label} | {ours[0]:.3f} / {theirs[0]:.3f} "
+                f"| {ours[0] / theirs[0]:.0%} | {ours[1]:.0%} / {theirs[1]:.0%} "
+                f"| {ours[2]:.2%} / {theirs[2]:.2%} |"
             )
 
 

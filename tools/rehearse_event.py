@@ -51,8 +51,9 @@ def pick_by_button(port_name: str, programme: Programme, picks: Sequence[int]) -
         console.status()
         time.sleep(1.1)  # a hold that comes sooner is taken for a slip
         for press in presses(programme, picks):
-            status = console.ask(f"press {press}\nstatus", "status")
-        assert status["shared"] == len(picks), status
+            console.ask(f"press {press}\nstatus", "status")
+        if not any(event.get("shared") == len(picks) for event in console.events(15)):
+            raise SystemExit(f"The presses on {port_name} did not pick its talks.")
 
 
 def found_by(number: int) -> list[bytes]:

@@ -25,11 +25,11 @@ class Recipe:
 
 def train_table(corpus: Corpus, recipe: Recipe, mapper: Mapper = map) -> Table:
     """Train on a corpus, and attach its dictionary and, if it is a programme, its talks."""
-    talks = labelled_talks(corpus) if corpus.is_programme else []
+    talks = labelled_talks(corpus, terminal.note) if corpus.is_programme else []
     rows: Iterable[Row] = [talk for talk in talks if talk.topic] or corpus
     with terminal.progress("Reading the corpus") as advance:
         table = fit(_reporting(rows, advance), recipe, mapper)
-    for line in corpus.notes:
+    for line in programme.listing(programme.left_out(talks)) if talks else corpus.notes:
         terminal.note(line)
     table = with_dictionary(table, rows)
     table = table.attach(ROW_MARKS, b"".join(map(_mark, islice(rows, _MARKED_ROWS))))
@@ -46,13 +46,14 @@ def fit(rows: Iterable[Row], recipe: Recipe, mapper: Mapper = map) -> Table:
     return train_semantic(rows, name=recipe.name, mapper=mapper, note=terminal.note)
 
 
-def labelled_talks(corpus: Corpus) -> list[Row]:
+def labelled_talks(corpus: Corpus, note: Callable[[str], None] = lambda _line: None) -> list[Row]:
+    """A programme's talks, each with its topic, or with none if it cannot be judged."""
     from readalike.semantic.training.discovery import with_subjects
 
-    talks = with_subjects(list(corpus), terminal.note)
-    if unread := sum(not talk.topic for talk in talks):
-        terminal.note(f"Left out {terminal.counted(unread, 'talk')}: another language, or too little text.")
-    return talks
+    talks = list(corpus)
+    for line in corpus.notes:
+        note(line)
+    return with_subjects(talks, note)
 
 
 def with_dictionary(table: Table, rows: Iterable[Row]) -> Table:

@@ -154,7 +154,7 @@ def test_create_makes_a_private_file_with_a_key_of_its_own_and_the_talks(run, tm
     first, second = Event.load(tmp_path / "a.event"), Event.load(tmp_path / "b.event")
     assert (first.name, first.talks) == ("a", talks) and "" != first.group_key != second.group_key
     assert os.name == "nt" or (tmp_path / "a.event").stat().st_mode & 0o077 == 0
-    assert "Left out: Eulen" in run("event", "show", tmp_path / "a.event")[1]
+    assert "1 talk (too little text to judge):\n- Eulen" in run("event", "show", tmp_path / "a.event")[1]
 
 
 def test_creating_again_keeps_all_that_is_not_changed(run, event, event_file):

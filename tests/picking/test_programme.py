@@ -100,7 +100,7 @@ def test_a_programme_of_one_talk_works_and_one_of_none_is_refused():
 def test_wearers_of_virtual_badges_pick_and_find_each_other(event_file, micropython, capsys):
     rehearse = runpy.run_path(Path(__file__).parents[2] / "tools/rehearse_event.py")["rehearse"]
     programme, (*wearers, idle) = rehearse(event_file, 5, "heltec-v3", 100)
-    assert "Left out 'Knoten für alle': written in German" in capsys.readouterr().err
+    assert "German, which readalike cannot read):\n- Knoten für alle" in capsys.readouterr().err
     assert any(wearer.alerts for wearer in wearers) and not idle.alerts
     assert {programme.talks[talk].row.topic for wearer in wearers for talk in wearer.alerts} == {"astro-ph"}
 

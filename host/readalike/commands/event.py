@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from readalike import terminal
-from readalike.commands import options
+from readalike.commands import hints, options
 from readalike.errors import ReadalikeError
 from readalike.events import membership
 from readalike.library import Library
@@ -60,14 +60,15 @@ def run(args: argparse.Namespace) -> None:
 
 def join(library: Library, event: Event) -> list[str]:
     """Join, and return what the owner should know of it."""
+    unjudged = {record.id for record in library.skipped()}
     move = membership.join(library, event)
     lines = [*_on_leaving(move), f"Joined '{event.name}': {_radio(event.table.name, event.settings)}."]
     if resting := membership.resting(library):
         lines.append(f"Off the air until you leave: {counted(len(resting), 'document')} shared earlier.")
         if len(resting) <= _MAX_NAMED_SHARES:
             lines.append(f"To share the same here: readalike share {' '.join(map(str, resting))}")
-    if unjudged := len(library.skipped()):
-        lines.append(f"The event's table cannot judge {counted(unjudged, 'document')} of yours.")
+    if lost := sum(record.id not in unjudged for record in library.skipped()):
+        lines.append(f"The event's table cannot judge {counted(lost, 'document')} of yours.")
     return list(map(inert, lines))
 
 
@@ -93,10 +94,10 @@ def _create(args: argparse.Namespace) -> None:
     if earlier and (changed := _differences(earlier, event)):
         terminal.note(f"Changed: {changed}. Flash again, or join again, whatever came from the earlier file.")
     if any(not talk.topic for talk in event.talks):
-        terminal.note("'readalike event show FILE' lists the talks that were left out.")
+        terminal.note(f"To list the talks that were left out: {hints.command('event', 'show', args.output)}")
     if event.group_key:
         terminal.note("The file holds the group key: whoever has it can read the event's broadcasts.")
-    terminal.note(f"Before the doors open: readalike event report {args.output}")
+    terminal.note(f"Before the doors open: {hints.command('event', 'report', args.output)}")
 
 
 def _earlier(output: Path) -> Event | None:
@@ -142,10 +143,11 @@ def _report(args: argparse.Namespace) -> None:
 
 def _show(args: argparse.Namespace) -> None:
     if args.place:
+        from readalike import programme
         from readalike.events.file import Event
 
         event = Event.load(args.place)
-        left_out = (f"Left out: {talk.title}" for talk in event.talks if not talk.topic)
+        left_out = programme.listing(programme.left_out(event.talks))
         _tell(args, _facts(event), *_contents(event), *left_out)
         return
     with Library.open(create=False) as library:

@@ -5,7 +5,7 @@ import os
 from pathlib import Path
 
 from readalike import terminal
-from readalike.commands import options
+from readalike.commands import hints, options
 from readalike.errors import ReadalikeError
 from readalike.paper.options import DEFAULT_EXTENSION, DEFAULT_MCR, EXTENSIONS
 
@@ -42,6 +42,7 @@ def run(args: argparse.Namespace) -> None:
         raise ReadalikeError(f"--{option} belongs to the paper method. Drop it, or use --method paper.")
     _check_output(args.output, args.corpus)
 
+    from readalike import programme
     from readalike.cluster import mapper_at
     from readalike.corpus import Corpus
     from readalike.semantic.encoder import FOLDER_VARIABLE
@@ -53,15 +54,22 @@ def run(args: argparse.Namespace) -> None:
     with mapper_at(args.cluster) as mapper:
         table = train_table(Corpus(args.corpus, "train"), recipe, mapper)
     table.save(args.output)
+    talks = programme.talks_of(table)
     if args.json:
-        terminal.print_json(
-            {"table": str(args.output), "id": table.id.hex(), "method": method, "topics": table.topics}
-        )
+        facts = {"table": str(args.output), "id": table.id.hex(), "method": method, "topics": table.topics}
+        omitted = [{"title": talk.title, "reason": reason} for talk, reason in programme.left_out(talks)]
+        terminal.print_json(facts | ({"talks_left_out": omitted} if talks else {}))
         return
-    print(
-        terminal.inert(f"Wrote {args.output}: {method} table {table.id.hex()}, {len(table.topics)} topics.")
-    )
-    print(terminal.inert(f"Is it any good? readalike evaluate {args.corpus[0]} --table {args.output}"))
+    lines = [f"Wrote {args.output}: {method} table {table.id.hex()}, {len(table.topics)} topics."]
+    if talks:
+        event = args.output.with_name(args.output.name.removesuffix(".table") + ".event")
+        lines += [
+            f"Make the event's file: {hints.command('event', 'create', '--table', args.output, '-o', event)}",
+            f"Then see if it is any good: {hints.command('event', 'report', event)}",
+        ]
+    else:
+        lines.append(f"Is it any good? {hints.command('evaluate', *args.corpus, '--table', args.output)}")
+    print(*map(terminal.inert, lines), sep="\n")
 
 
 def _check_output(output: Path, corpus: list[Path]) -> None:

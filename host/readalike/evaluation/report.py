@@ -2,7 +2,7 @@
 
 import random
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
@@ -16,11 +16,15 @@ from readalike.evaluation.trial import AlertRates, Confusion, Trial, alert_rates
 from readalike.semantic.terms import bounded
 from readalike.semantic.vector_cache import cached_vectors
 from readalike.table import Table
+from readalike.terminal import counted
 from readalike_badge.summary import STRICTNESS
 
 MAX_ROWS = 25_000  # of each split; more would cost time and change no figure
 TRUSTED_PRECISION = 0.9
 USEFUL_RECALL = 0.3
+_FEW_ROWS = 100  # below this, a handful of rows decides each percentage
+_HALVED_ONCE = 600  # rows; the halves of a smaller corpus differ too much to go by one
+_HALVINGS = 4
 
 
 @dataclass(frozen=True)
@@ -41,29 +45,34 @@ class Report:
     methods: list[Measures]
     alerts: list[AlertRates]
     confused: list[Confusion]
+    halvings: int = 1  # `alerts` and `confused` pool this many test halves; `methods` are from the first
 
     def rates(self, strictness: str) -> AlertRates:
         return next(r for r in self.alerts if (r.library, r.strictness) == (self.library, strictness))
 
     @property
     def good_enough(self) -> bool:
-        normal = self.rates("normal")
-        return (normal.precision or 0) >= TRUSTED_PRECISION and normal.recall >= USEFUL_RECALL
+        return _is_good(self.rates("normal"))
+
+    @property
+    def rough(self) -> bool:
+        return self.rows < _FEW_ROWS
 
     @property
     def verdict(self) -> str:
-        normal, strict = self.rates("normal"), self.rates("strict")
+        caveat = f" This rests on only {counted(self.rows, 'text')}, so take it as rough."
+        return self._judgement() + caveat * self.rough
+
+    def _judgement(self) -> str:
+        normal = self.rates("normal")
         if normal.precision is None:
             return "Not good enough: no document alerted anyone. Train a table on more text like this."
-        facts = (
-            f"{normal.precision:.0%} of alerts are in the wearer's field, and a wearer with {self.library} "
-            f"documents finds {normal.recall:.0%} of the others on that topic"
-        )
+        facts = in_words(normal, "document")
         if self.good_enough:
             return f"Good enough: {facts}."
         if normal.precision >= TRUSTED_PRECISION:
             return f"Trustworthy but quiet: {facts}. More text for each topic would find more."
-        if (strict.precision or 0) >= TRUSTED_PRECISION:
+        if _is_good(self.rates("strict")):
             return f"Good enough only when set to strict: at normal, {facts}."
         return f"Not good enough: {facts}. Merge the topics that are confused, or give each more text."
 
@@ -78,35 +87,66 @@ class Report:
             }
             for m in self.methods
         ]
-        return asdict(self) | {"methods": methods, "good_enough": self.good_enough, "verdict": self.verdict}
+        judged = {"good_enough": self.good_enough, "rough": self.rough, "verdict": self.verdict}
+        return asdict(self) | {"methods": methods} | judged
+
+
+def in_words(rates: AlertRates, noun: str) -> str:
+    return (
+        f"{rates.precision or 0:.0%} of alerts are in the wearer's field, and a wearer with "
+        f"{counted(rates.library, noun)} finds {rates.recall:.0%} of the others on that topic"
+    )
+
+
+def _is_good(rates: AlertRates) -> bool:
+    return (rates.precision or 0) >= TRUSTED_PRECISION and rates.recall >= USEFUL_RECALL
 
 
 def evaluate(table: Table, rows: Sequence[Row], *, peers: bool = True) -> Report:
-    """Measure on the `test` rows or, where rows have no split, on a seeded half of each topic."""
-    train, test = _split(rows)
+    """Measure on the `test` rows or, where rows have no split, on seeded halves of each topic."""
+    (train, test), *further = _splits(rows)
     retrained = training.has_seen(table, test)
-    if retrained:
-        table = training.fit(train, training.Recipe(table.name, table.method))
-    train, test = (part[:: -(-len(part) // MAX_ROWS)] if part else [] for part in (train, test))
-    bench = _Bench(test)
+    bench = _Bench(_thinned(test))
 
-    trial = Trial(table, bench.texts)
+    def fitted(part: Sequence[Row]) -> Table:
+        return training.fit(part, training.Recipe(table.name, table.method)) if retrained else table
+
+    trial = Trial(fitted(train), bench.texts)
+    train = _thinned(train)
     methods = [bench.measure_table("this table", trial)]
     if train and table.method == "semantic":
-        crowd = Trial(table, [row.full_text for row in train]).summaries
+        crowd = Trial(trial.table, [row.full_text for row in train]).summaries
         methods.append(bench.measure_table("this table, with the crowd", trial, crowd))
     if train and peers:
         methods += _peers(bench, train)
 
+    trials = [trial, *(Trial(fitted(seen), [row.full_text for row in unseen]) for seen, unseen in further)]
     rates, confused = [], []
     for size, interests in dict.fromkeys([(1, 1), (bench.size, 1), (60, 3)]):
         if drawn := list(protocol.libraries(bench.topics, size, interests, spare=bench.spare)):
-            alerted = trial.alerts(drawn)
+            alerted = np.concatenate([each.alerts(drawn) for each in trials], axis=1)
+            drawn *= len(trials)
             rates += alert_rates(alerted, drawn, bench.topics)
             if size == bench.size:
                 confused = confusions(alerted[STRICTNESS.index("normal")], drawn, bench.topics)
-    unjudged = trial.summaries.count(None)
-    return Report(table.name, len(test), unjudged, bench.size, retrained, methods, rates, confused)
+    halves = [_thinned(test), *(unseen for _, unseen in further)]
+    tried = {
+        id(row): summary
+        for half, each in zip(halves, trials, strict=True)
+        for row, summary in zip(half, each.summaries, strict=True)
+    }
+    unjudged = sum(summary is None for summary in tried.values())
+    return Report(
+        table.name, len(tried), unjudged, bench.size, retrained, methods, rates, confused, len(trials)
+    )
+
+
+def among_own_rows(table: Table, rows: Sequence[Row]) -> AlertRates:
+    """At normal strictness, for wearers who pick from the very rows that the table was trained on."""
+    bench = _Bench(rows)
+    drawn = list(protocol.libraries(bench.topics, bench.size, spare=bench.spare))
+    alerted = Trial(table, bench.texts).alerts(drawn)
+    return alert_rates(alerted, drawn, bench.topics)[STRICTNESS.index("normal")]
 
 
 class _Bench:
@@ -159,11 +199,22 @@ def _peers(bench: _Bench, train: Sequence[Row]) -> list[Measures]:
     return measures
 
 
-def _split(rows: Sequence[Row]) -> tuple[list[Row], list[Row]]:
+def _splits(rows: Sequence[Row]) -> Iterator[tuple[list[Row], list[Row]]]:
+    """Train and test rows. All test halves have the same topic at each place, so their alerts pool."""
     if test := [row for row in rows if row.split == "test"]:
-        return [row for row in rows if row.split in ("train", "")], test
-    by_topic = defaultdict(list)
-    for row in random.Random(0).sample(list(rows), len(rows)):
-        by_topic[row.topic].append(row)
-    groups = list(by_topic.values())
-    return [row for group in groups for row in group[::2]], [row for group in groups for row in group[1::2]]
+        yield [row for row in rows if row.split in ("train", "")], test
+        return
+    for number in range(_HALVINGS if len(rows) < _HALVED_ONCE else 1):
+        by_topic = defaultdict(list)
+        for row in random.Random(number // 2).sample(list(rows), len(rows)):
+            by_topic[row.topic].append(row)
+        # Every second halving tests the rows that the one before it trained on.
+        groups = [by_topic[topic][:: -1 if number % 2 else 1] for topic in sorted(by_topic)]
+        yield (
+            [row for group in groups for row in group[len(group) // 2 :]],
+            [row for group in groups for row in group[: len(group) // 2]],
+        )
+
+
+def _thinned(rows: list[Row]) -> list[Row]:
+    return rows[:: -(-len(rows) // MAX_ROWS)] if rows else []

@@ -6,19 +6,18 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from readalike import boards, training
+from readalike import boards, programme, training
 from readalike.corpus import Corpus, Row
 from readalike.errors import ReadalikeError, require
-from readalike.evaluation.report import Report, evaluate
+from readalike.evaluation.report import Report, among_own_rows, evaluate, in_words
+from readalike.evaluation.trial import AlertRates
 from readalike.events.file import Event
 from readalike.simulation import shelf
 from readalike.simulation.battery import ALERTS_PER_HOUR, CELL_MAH
 from readalike.simulation.forecast import Forecast, forecast
 from readalike.simulation.wearers import SHARES
-from readalike.terminal import counted
 from readalike_badge.talks.picked import MAX_PICKS
 
-_FEW_ROWS = 100  # below this, a handful of alerts decides each percentage
 _SPARE_CHARGE = 1.25  # an aged cell holds about four fifths of what its label says
 _SETTLED_MINUTES = 10
 _CONFUSIONS = 3
@@ -38,7 +37,9 @@ class Outlook:
     documents: str  # where the wearers' documents came from
     shares: int  # how many of them each wearer has
     day: Day
-    quality: Report
+    quality: Report  # on texts that the table has not seen
+    picking: AlertRates | None  # on the programme's own talks, where wearers pick from those
+    caveats: Sequence[str]
     crowd: Forecast
 
     @property
@@ -64,7 +65,8 @@ class Outlook:
             "documents": self.documents,
             "shares": self.shares,
             "day": asdict(self.day),
-            "table": self.quality.as_json(),
+            "table": self.quality.as_json() | {"remarks": self.caveats},
+            "picking": self.picking and asdict(self.picking),
             "alerts_a_day": self.alerts_a_day,
             "crowd": crowd,
             "batteries": self.batteries,
@@ -80,11 +82,13 @@ class Outlook:
         }
 
     def _on_table(self) -> Iterator[str]:
+        if self.picking:
+            yield f"Among talks picked on the badge, {in_words(self.picking, 'talk')}."
+            yield "For texts that it has not seen, such as attendees' own:"
         yield self.quality.verdict
-        if self.quality.rows < _FEW_ROWS:
-            yield f"This rests on only {counted(self.quality.rows, 'text')}, so take it as rough."
         for pair in self.quality.confused[:_CONFUSIONS]:
             yield f"{pair.share:.0%} of '{pair.heard}' alerts people who follow '{pair.library}'."
+        yield from self.caveats
 
     def _on_alerts(self) -> Iterator[str]:
         crowd = self.crowd
@@ -121,21 +125,24 @@ def look_ahead(event: Event, day: Day, corpus: Sequence[Path] = ()) -> Outlook:
     check_size("hall", day.badges, day.minutes)
     if not 1 <= day.hours <= 24 * 7:
         raise ReadalikeError(f"A day of {day.hours:g} hours cannot be judged. Give --hours from 1 to 168.")
-    documents, rows = _documents(event, corpus)
+    documents, talks, rows = _documents(event, corpus)
     rows = [row for row in rows if row.topic]
     quality = evaluate(event.table, rows, peers=False)
+    picking = among_own_rows(event.table, rows) if documents == _PROGRAMME else None
     worn = [row for row in rows if row.split == "test"] or rows
     texts, topics = [row.full_text for row in worn], [row.topic for row in worn]
-    shares = MAX_PICKS if documents == _PROGRAMME else SHARES
+    shares = MAX_PICKS if picking else SHARES
     crowd = forecast(
         event.table, texts, topics, day.badges, day.minutes, sealed=bool(event.group_key), shares=shares
     )
-    return Outlook(documents, shares, day, quality, crowd)
+    return Outlook(documents, shares, day, quality, picking, list(programme.caveats(talks)), crowd)
 
 
-def _documents(event: Event, files: Sequence[Path]) -> tuple[str, list[Row]]:
-    if not files and event.talks:
-        return _PROGRAMME, event.talks
+def _documents(event: Event, files: Sequence[Path]) -> tuple[str, list[Row], list[Row]]:
+    """Their name, the talks among them if they are a programme, and all of them."""
+    if not files and (talks := event.talks):
+        return _PROGRAMME, talks, talks
     corpus = Corpus(files or [shelf.SHIPPED], keep_duplicates=True)
-    rows = training.labelled_talks(corpus) if corpus.is_programme else list(corpus)
-    return ", ".join(file.name for file in files) or "arXiv abstracts; --corpus takes your own", rows
+    talks = training.labelled_talks(corpus) if corpus.is_programme else []
+    name = ", ".join(file.name for file in files) or "arXiv abstracts; --corpus takes your own"
+    return name, talks, talks or list(corpus)

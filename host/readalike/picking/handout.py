@@ -6,6 +6,7 @@ from readalike.device.packing import empty_pack
 from readalike.events.file import Event
 from readalike.pack import PackFiles
 from readalike.picking.packing import Programme
+from readalike.programme import listing
 from readalike.terminal import counted
 
 
@@ -14,8 +15,8 @@ def event_pack(event: Event, tell: Callable[[str], None]) -> PackFiles:
         tell("The event has no programme to pick from. Set each badge up with 'readalike ui --desk'.")
         return empty_pack(event.table, event.settings)
     programme = Programme(event.table, event.talks)
-    for row, reason in programme.left_out:
-        tell(f"Left out '{row.title}': {reason}.")
+    for line in listing(programme.left_out):
+        tell(line)
     files = programme.pack(event.settings.for_badge())
     left_out = f"; {len(programme.left_out):,} left out" if programme.left_out else ""
     tracks = len({talk.row.topic for talk in programme.talks})

@@ -7,6 +7,7 @@ from functools import partial
 from itertools import groupby
 from typing import Any
 
+from readalike import programme
 from readalike.corpus import Row
 from readalike.errors import ReadalikeError
 from readalike.pack import PackFiles, SharedDocument, TablePart, build_pack, card_of, cut, listed
@@ -39,13 +40,12 @@ class Programme:
             )
         self.table = table
         self.talks: list[Talk] = []
-        self.left_out: list[tuple[Row, str]] = []
+        self.left_out = programme.left_out(rows)
+        rows = [row for row in rows if row.topic]
         digests = table.digest_corpus([row.full_text for row in rows], lambda _done: None)
         for row, found in zip(rows, digests, strict=True):
             if isinstance(found, Skipped):
                 self.left_out.append((row, found.reason))
-            elif not row.topic:
-                self.left_out.append((row, "it could not be judged when the table was trained"))
             else:
                 self.talks.append(Talk(row, found))
         if not self.talks:

@@ -109,7 +109,7 @@ def _topics_of(talks: Sequence[Digest]) -> np.ndarray:
 
 
 def _unpack(interests: Interests) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """For each topic: what each bit adds if set and takes if clear, the bias beside that, and the affinity."""
+    """For each topic: what each bit adds if set and takes if clear, the other bias, and the affinity."""
     rows = np.frombuffer(interests.rows, np.uint8).reshape(-1, interests.row_bytes)
     bias, gain = rows[:, :4].copy().view("<i4")[:, 0], rows[:, 4:ROW_HEAD_BYTES].copy().view("<u2")
     planes = rows[:, ROW_HEAD_BYTES:].reshape(len(rows), interests.planes, -1)

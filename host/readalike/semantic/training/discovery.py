@@ -32,8 +32,9 @@ def with_subjects(talks: Sequence[Row], note: Callable[[str], None]) -> list[Row
     if _labels_are_subjects(seen):
         labels = _fill_in_labels(seen)
     else:
-        note("The tracks are missing or say little about the talks, so the topics come from the texts.")
         labels = _discover_labels(seen)
+        unused = "The tracks say too little about the talks. " if any(seen.labels) else ""
+        note(f"{unused}Found {len(set(labels))} topics in the talks' texts.")
     found = dict(zip(seen.places.tolist(), labels, strict=True))
     return [replace(talk, topic=found.get(place, "")) for place, talk in enumerate(talks)]
 
@@ -66,11 +67,9 @@ def _fill_in_labels(seen: Observations) -> list[str]:
 
 def _discover_labels(seen: Observations) -> list[str]:
     """Cluster the rows, and name each cluster by the words that stand best for it."""
-    from sklearn.cluster import AgglomerativeClustering
-
     points = unit(seen.vectors - seen.vectors.mean(axis=0))
-    count = int(np.clip(len(points) // _ROWS_A_TOPIC, 2, _MAX_TOPICS))
-    cluster_of_row = AgglomerativeClustering(count).fit_predict(points)
+    cluster_of_row = _clusters(points)
+    count = int(cluster_of_row.max()) + 1
     present = sparse.csr_array(seen.counts > 0, dtype=np.float32)
     overall = present.mean(axis=0)
     names: list[str] = []
@@ -79,11 +78,23 @@ def _discover_labels(seen: Observations) -> list[str]:
         marked = np.argsort(-(inside - overall), kind="stable")[:20]
         words = [seen.words[column] for column in marked]
         fit = cached_vectors(words) @ centre * np.sqrt(inside[marked])
-        name = ", ".join(
-            _unlike([words[place] for place in np.argsort(-fit, kind="stable")])[:3]
-        ).capitalize()
+        best = _unlike([words[place] for place in np.argsort(-fit, kind="stable")])[:3]
+        name = ", ".join(max(word, word.upper(), key=seen.spellings.__getitem__) for word in best)
+        name = name[:1].upper() + name[1:]
         names.append(f"{name} {cluster + 1}" if name in names else name)
     return [names[cluster] for cluster in cluster_of_row]
+
+
+def _clusters(points: np.ndarray) -> np.ndarray:
+    """A dozen rows to a topic, but fewer in a small programme, or each wearer would match half of it."""
+    from sklearn.cluster import AgglomerativeClustering
+
+    count = min(_MAX_TOPICS, max(len(points) // _ROWS_A_TOPIC, round(len(points) ** 0.5)))
+    while True:
+        cluster_of_row: np.ndarray = AgglomerativeClustering(count).fit_predict(points)
+        if count <= 2 or np.bincount(cluster_of_row).min() > 1:  # a talk alone in its topic matches nobody
+            return cluster_of_row
+        count -= 1
 
 
 def _unlike(words: list[str]) -> list[str]:
