@@ -11,6 +11,7 @@ from readalike.terminal import counted
 from readalike.words import words
 
 ATTACHMENT = "programme"
+MAX_TALKS = 10_000  # clustering them takes memory by the square
 _FIELDS = ("topic", "title", "text", "link", "track")
 
 
@@ -23,6 +24,8 @@ def talks_of(table: Table) -> list[Row]:
     """Empty if the table did not come from a programme. A talk that could not be judged has no topic."""
     try:
         records = json.loads(table.contents.attachments.get(ATTACHMENT, b"[]"))
+        if len(records) > MAX_TALKS:
+            raise ValueError("more talks than training accepts")
         return [Row(**{name: str(record[name]) for name in _FIELDS}) for record in records]
     except (ValueError, LookupError, TypeError, RecursionError) as error:
         raise ReadalikeError(f"The programme in table '{table.name}' is damaged. Train it again.") from error

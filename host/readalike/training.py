@@ -9,6 +9,7 @@ from typing import Any
 from readalike import hierarchy, programme, terminal
 from readalike.cluster import Mapper
 from readalike.corpus import Corpus, Row
+from readalike.errors import ReadalikeError
 from readalike.table import Table
 
 ROW_MARKS = "row-marks"  # an attachment, by which an evaluation knows that the table has seen a row
@@ -51,6 +52,10 @@ def labelled_talks(corpus: Corpus, note: Callable[[str], None] = lambda _line: N
     from readalike.semantic.training.discovery import with_subjects
 
     talks = list(corpus)
+    if len(talks) > programme.MAX_TALKS:
+        raise ReadalikeError(
+            f"The programme has over {programme.MAX_TALKS:,} talks. Train from a labelled corpus."
+        )
     for line in corpus.notes:
         note(line)
     return with_subjects(talks, note)

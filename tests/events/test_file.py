@@ -1,3 +1,4 @@
+import json
 import os
 import threading
 from functools import partial
@@ -8,16 +9,20 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from events.support import files_in, standing, trained, wrapped
+from events.support import TEXTS, files_in, standing, trained, wrapped
 from readalike import programme
 from readalike.corpus import Row
 from readalike.errors import ReadalikeError
 from readalike.events import file
 from readalike.events.file import Event
+from readalike.picking.handout import event_pack
+from readalike.picking.rehearsal import built_on_badge
 from readalike.terminal import inert
+from readalike_badge.talks.picked import PickedPack
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 HEADER = {"name": "Moot", "channel": 6, "group_key": ""}
+TALK = {"topic": "moot birds", "title": "Owls", "text": TEXTS["birds"], "link": "", "track": ""}
 JSON = st.recursive(
     st.none() | st.booleans() | st.integers() | st.floats() | st.text(), st.lists, max_leaves=3
 )
@@ -88,6 +93,27 @@ def test_a_table_changed_under_a_right_checksum_is_the_same_or_refused(event, da
         assert Event.from_bytes(wrapped(HEADER, bytes(table))).table.fingerprint == event.table.fingerprint
     except ReadalikeError as error:
         assert "damaged" in str(error)
+
+
+@given(
+    st.sampled_from(list(TALK)), JSON | st.sampled_from(["\ud800", "a\nb", "/", "😀" * 300]), st.booleans()
+)
+def test_any_field_of_a_talk_gives_a_working_badge_or_is_refused(event, name, value, alone):
+    talks = json.dumps([TALK | {name: value}, *[TALK] * (not alone)]).encode()
+    data = wrapped(HEADER, event.table.attach("programme", talks).to_bytes())
+    try:
+        files = event_pack(Event.from_bytes(data), str)
+    except ReadalikeError as error:
+        assert alone and "No talk" in str(error)
+    else:
+        title = PickedPack(files.readinto, lambda *_: 0).talk_title(0)
+        assert title == inert(title) and built_on_badge(files, [0]).table_id == event.table.id
+
+
+def test_a_file_cannot_hold_more_talks_than_training_accepts(event):
+    talks = [Row("", "", "")] * (programme.MAX_TALKS + 1)
+    with pytest.raises(ReadalikeError, match="damaged"):
+        Event.from_bytes(wrapped(HEADER, programme.attach(event.table, talks).to_bytes()))
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,6 @@ from readalike.semantic.training.observations import Observations, observe
 from readalike.semantic.training.topic_model import topic_means
 from readalike.semantic.vector_cache import cached_vectors
 
-MAX_TALKS = 10_000
 _ROWS_A_TOPIC = 12
 _MAX_TOPICS = 40
 _MIN_SKILL = 0.15  # how far from chance towards perfect the texts must predict their tracks
@@ -24,8 +23,6 @@ def with_subjects(talks: Sequence[Row], note: Callable[[str], None]) -> list[Row
 
     A talk that cannot be judged gets no topic.
     """
-    if len(talks) > MAX_TALKS:
-        raise ReadalikeError(f"The programme has over {MAX_TALKS:,} talks. Train from a labelled corpus.")
     seen = observe(talks)
     if len(seen.labels) < 4:
         raise ReadalikeError("The programme has under four talks that can be read. Use the default table.")
