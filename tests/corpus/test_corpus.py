@@ -50,7 +50,7 @@ def test_any_text_survives_a_spreadsheet(tmp_path_factory, text, separator):
 
 def test_splits_spellings_and_duplicates(tmp_path):
     path = tmp_path / "a.csv"
-    path.write_text("topic,text,split\nArt/Oil,a,Train\n art / oil/,b,\nart/oil,a,train\n,c,\nArt,d,test\n")
+    path.write_text("topic,text,split\nArt/Oil,a,Train\n art / oil./,b,\nart/oil,a,train\n,c,\nArt,d,test\n")
     corpus = Corpus([path], "train")
     assert triples(corpus) == [("Art/Oil", "", "a"), ("Art/Oil", "", "b")]
     assert corpus.notes == ["Left out 1 row that repeated another.", "Left out 1 row with no topic."]

@@ -34,10 +34,11 @@ def epub(path, chapters, metadata="", extra=None):
     return archive(path, parts | (extra or {}))
 
 
-def pdf(path, pages, headline="", **options):
+def pdf(path, pages, headline="", title="untitled", **options):
     from reportlab.pdfgen.canvas import Canvas
 
     canvas = Canvas(str(path), **options)
+    canvas.setTitle(title)
     canvas.setFontSize(20)
     canvas.drawString(40, 800, headline)
     for lines in pages:

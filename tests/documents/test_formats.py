@@ -55,6 +55,14 @@ def test_html_gives_its_article_and_own_address(tmp_path):
     assert (found.title, found.text, found.link) == ("Pools", f"{PROSE}\nH2O", "https://example.org/pools")
 
 
+@pytest.mark.parametrize(
+    "page",
+    [f'<div hidden style="display: none"><p hidden>Cookies</div>{PROSE}', f"<div hidden>{PROSE}</div>"],
+)
+def test_hidden_html_is_left_out_unless_it_is_the_page(tmp_path, page):
+    assert only(write(tmp_path / "a.html", page)).text == PROSE
+
+
 def test_rtf_gives_accents_and_skips_pictures(tmp_path):
     source = r"{\rtf1\ansi{\info{\title Menu}}Caf\'e9 open{\pict " + "ab" * 5000 + r"}\par}"
     found = only(write(tmp_path / "a.rtf", source))
@@ -119,6 +127,17 @@ def test_a_pdf_whose_fonts_hide_their_letters_is_reported(tmp_path):
 )
 def test_prose_figures_and_other_scripts_are_not_garbled(line):
     assert not is_garbled(f"{line}\n" * 100)
+
+
+def test_a_stated_title_that_lost_its_line_break_is_mended(tmp_path):
+    path = makers.pdf(tmp_path / "a.pdf", [[PROSE] * 5], "Life in Rock Pools", title="Life inRock Pools")
+    assert only(path).title == "Life in Rock Pools"
+
+
+def test_a_pdf_whose_pages_are_lost_is_reported_as_damaged(tmp_path):
+    path = makers.pdf(tmp_path / "a.pdf", [[PROSE]])
+    path.write_bytes(path.read_bytes().replace(b"/Kids [ 3", b"/Kids [ 0"))
+    assert "damaged or is not a PDF" in only(path).reason
 
 
 def test_a_title_in_small_capitals_is_found(tmp_path):

@@ -1,3 +1,4 @@
+import gzip
 import os
 import sys
 import zipfile
@@ -45,6 +46,12 @@ def test_a_zip_bomb_is_refused_before_it_is_unpacked(tmp_path):
         for _ in range(101):
             part.write(bytes(1 << 20))
     assert "unpacks to more than" in read_file(path)[0].reason
+
+
+def test_a_gzip_bomb_of_empty_lines_is_refused(tmp_path):
+    path = tmp_path / "bomb.jsonl.gz"
+    path.write_bytes(gzip.compress(b"\n" * (2 << 20)))
+    assert "far more lines" in read_file(path)[0].reason
 
 
 def test_xml_entities_are_refused(tmp_path):

@@ -1,6 +1,7 @@
 """A corpus as training sees it: one split, one spelling for each topic, and no duplicates."""
 
 import os
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -71,7 +72,7 @@ class Corpus:
 
 
 class _Spellings(dict[str, str]):
-    """From a topic as typed to its path. Spellings that differ in case or spaces become the first seen."""
+    """From a topic as typed to its path. Spellings that differ only in form become the first seen."""
 
     def __init__(self) -> None:
         self._first: dict[str, str] = {}
@@ -82,6 +83,6 @@ class _Spellings(dict[str, str]):
         path = ""
         for name in filter(None, map(one_line, typed.split("/"))):
             path = f"{path}/{name}" if path else name
-            path = self._first.setdefault(path.casefold(), path)
+            path = self._first.setdefault(unicodedata.normalize("NFKC", path).casefold().rstrip("."), path)
         self[typed] = path
         return path

@@ -12,6 +12,7 @@ from readalike.documents.publication import whole_document
 
 _UNSEEN = ["script", "style", "noscript", "template", "svg", "iframe", "select", "button", "nav"]
 _FURNITURE = "footer, aside, [role=navigation], [role=banner], [role=contentinfo], [aria-hidden=true]"
+_HIDDEN = "[hidden], [style*='display:none'], [style*='display: none']"
 _BLOCKS = (
     "p, div, br, li, dt, dd, td, th, h1, h2, h3, h4, h5, h6, pre, blockquote, section, article, "
     "header, figcaption, caption"
@@ -48,10 +49,18 @@ def read(path: Path) -> Iterator[Found]:
     title, canonical = page.css_first("head > title"), page.css_first("link[rel=canonical]")
     name = meta.get("citation_title") or meta.get("og:title") or (title and title.text()) or heading(page)
     link = (canonical and canonical.attributes.get("href")) or meta.get("og:url", "")
-    for node in reversed(page.css(_FURNITURE)):  # inner ones first, while they still exist
-        node.decompose()
+    _drop(page, _FURNITURE)
     text = text_of(page)
+    _drop(page, _HIDDEN)
+    if 4 * len((shown := text_of(page)).split()) > len(text.split()):  # or a script was to unhide the page
+        text = shown
     main = max((node.text() for node in page.css("main, article, [role=main]")[:20]), key=len, default="")
     if 4 * len(main.split()) > len(text.split()):
         text = main
     yield whole_document(path, name, text.strip(), doi=meta.get("citation_doi", ""), link=link)
+
+
+def _drop(page: LexborHTMLParser, selector: str) -> None:
+    # A bare list gives a node once for each selector that it matches. Inner ones go while they still exist.
+    for node in reversed(page.css(f":is({selector})")):
+        node.decompose()

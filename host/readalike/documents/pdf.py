@@ -11,7 +11,7 @@ from statistics import median
 import pypdfium2 as pdfium
 
 from readalike.documents import body
-from readalike.documents.model import Found, UnreadableError
+from readalike.documents.model import Document, Found, UnreadableError
 from readalike.documents.publication import whole_document
 from readalike.words import words
 
@@ -27,6 +27,7 @@ _REFUSALS = {
 }
 # A word, a number, or anything in a script beyond Latin, which may be written without spaces.
 _LEGIBLE = re.compile(r"\W?(?:[^\W\d_]{2,}(?:[-\ufffe'’][^\W\d_]+)*|\d[\d.,:/-]*)\W{0,2}|.*[\u0370-\ud7ff].*")
+_GLUED = re.compile(r"(?<=[a-z:])(?=[A-Z])")
 _NOT_A_TITLE = re.compile(
     r"^(?:microsoft |untitled|arxiv:|doi:|pii:|https?:|slide \d|powerpoint|chapter \d|abstract$)"
     r"|^(?:table of )?contents$|^(?:proceedings of|appeared in|university of)|^[a-z-]+/\d{7}"
@@ -38,11 +39,14 @@ _NOT_A_TITLE = re.compile(
 
 def read(path: Path) -> Iterator[Found]:
     try:
-        pdf = pdfium.PdfDocument(path)
+        yield _document(path)
     except pdfium.PdfiumError as error:
         damaged = "it is damaged or is not a PDF. Download or export it again."
         raise UnreadableError(_REFUSALS.get(error.err_code, damaged)) from error
-    with pdf:
+
+
+def _document(path: Path) -> Document:
+    with pdfium.PdfDocument(path) as pdf:
         if not len(pdf):
             raise UnreadableError("it has no pages. Download or export it again.")
         pages = sample_pages(pdf)
@@ -51,7 +55,7 @@ def read(path: Path) -> Iterator[Found]:
         front = "\n".join(pages.get(number) or _page_text(pdf, number) for number in front_pages)
         title = _title(pdf, front)
         subject = pdf.get_metadata_value("Subject")
-    yield whole_document(path, title, text, front=front, doi=subject if "doi" in subject.lower() else "")
+    return whole_document(path, title, text, front=front, doi=subject if "doi" in subject.lower() else "")
 
 
 def sample_pages(pdf: pdfium.PdfDocument) -> dict[int, str]:
@@ -119,7 +123,8 @@ def _title(pdf: pdfium.PdfDocument, front: str) -> str:
     headline, letters = _headline(pdf), "".join(words(stated))
     if stated and letters in "".join(words(body.one_line(front))):
         is_cut_short = headline.lower().startswith(f"{stated.lower()}:")
-        return headline if is_cut_short else stated
+        lost_line_break = headline == _GLUED.sub(" ", stated)
+        return headline if is_cut_short or lost_line_break else stated
     return headline or (stated if stated.count(" ") > 1 else "")
 
 

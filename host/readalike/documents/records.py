@@ -5,6 +5,7 @@ import json
 import zlib
 from collections.abc import Generator, Iterator
 from contextlib import contextmanager
+from functools import partial
 from gzip import BadGzipFile
 from itertools import chain, islice
 from pathlib import Path
@@ -15,6 +16,7 @@ from readalike.documents.entries import field_of
 from readalike.documents.model import UnreadableError
 
 MAX_LINE_CHARACTERS = 16 << 20
+_SPARE_LINES = 1 << 20  # the empty rows of a whole spreadsheet
 _HEADER_SEARCH_LINES = 30
 _SEPARATORS = ",;\t|"
 _CONTENT = {"title", "abstract", "description"}
@@ -93,7 +95,10 @@ def _parse_json(source: str, first_line: int) -> Any:
 @contextmanager
 def _lines(path: Path) -> Iterator[Iterator[str]]:
     def bounded() -> Iterator[str]:
-        while line := stream.readline(MAX_LINE_CHARACTERS):
+        most_lines = path.stat().st_size + _SPARE_LINES  # only a gzip bomb has more lines than bytes
+        for number, line in enumerate(iter(partial(stream.readline, MAX_LINE_CHARACTERS), "")):
+            if number > most_lines:
+                raise UnreadableError("it unpacks to far more lines than real data would. Export it again.")
             if len(line) == MAX_LINE_CHARACTERS:
                 raise UnreadableError(f"a line is longer than {MAX_LINE_CHARACTERS >> 20} MB. Shorten it.")
             yield line

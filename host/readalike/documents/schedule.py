@@ -73,7 +73,7 @@ def talk(event: Mapping[str, Any], room: str = "") -> Talk:
     fields = fields_of(event)
     return Talk(
         id=str(event.get("guid") or fields.get("key", "")),
-        title=body.title_of(fields.get("title", "")),
+        title=body.title_of(without_markup(fields.get("title", ""))),
         text=body.tidy(without_markup(f"{event.get('subtitle') or ''}\n{prose_of(fields)}")),
         track=body.title_of(fields.get("topic", "")),
         room=room or fields.get("room", ""),
