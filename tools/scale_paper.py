@@ -1,21 +1,23 @@
-"""Time and peak memory of training by the paper method on a made-up corpus of any size (Unix only).
+"""Time and peak memory of `readalike train --method paper` on a made-up corpus of any size (Unix only).
 
 Each row joins the halves of two Wikipedia or arXiv rows of one topic, cut to 300 words, and adds two words
 found nowhere else, so that the vocabulary grows faster than a real one does.
 """
 
 import argparse
+import json
 import random
 import resource
+import subprocess
 import sys
-import time
+import tempfile
 from collections import defaultdict
 from collections.abc import Iterator
+from pathlib import Path
 
 import default_corpus
 from readalike.corpus import Row
 from readalike.paper.options import EXTENSIONS
-from readalike.paper.training import train
 
 _LETTERS = str.maketrans("0123456789", "ghijklmnop")
 
@@ -32,19 +34,26 @@ def made_up_rows(sources: list[Row], count: int) -> Iterator[Row]:
         yield Row(source.topic, source.title, text)
 
 
+def write_corpus(path: Path, sources: list[Row], count: int) -> None:
+    with path.open("w", encoding="utf-8") as lines:
+        for row in made_up_rows(sources, count):
+            print(json.dumps({"topic": row.topic, "title": row.title, "text": row.text}), file=lines)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("documents", type=int)
     parser.add_argument("--extend", choices=EXTENSIONS, default="learned")
     args = parser.parse_args()
-    sources = list(default_corpus.rows())
-    start = time.process_time()
-    table = train(made_up_rows(sources, args.documents), name="scale", extend=args.extend)
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-    print(
-        f"{args.documents:,} documents, {len(table.topics)} topics: "
-        f"{time.process_time() - start:.1f} CPU-seconds, {peak / 1e6:,.0f} MB at the peak"
-    )
+    with tempfile.TemporaryDirectory() as folder:
+        corpus = Path(folder, "made-up.jsonl")
+        write_corpus(corpus, list(default_corpus.rows()), args.documents)
+        options = ["-o", str(corpus.with_suffix(".table")), "--method", "paper", "--extend", args.extend]
+        subprocess.run([sys.executable, "-m", "readalike", "train", str(corpus), *options], check=True)
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    seconds = usage.ru_utime + usage.ru_stime
+    peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+    print(f"{args.documents:,} documents: {seconds:.1f} CPU-seconds, {peak / 1e6:,.0f} MB at the peak")
 
 
 if __name__ == "__main__":

@@ -55,7 +55,7 @@ def measure() -> Iterator[Timing]:
 
 def add_pdfs(scratch: Path) -> Iterator[Timing]:
     real = os.environ.get("BENCHMARK_PDFS")
-    folder = Path(real) if real else _write_papers(scratch / "papers")
+    folder = Path(real) if real else write_papers(scratch / "papers")
     pages = {str(path): list(sample_pages(pypdfium2.PdfDocument(path))) for path in folder.rglob("*.pdf")}
     (scratch / "pages.json").write_text(json.dumps(pages))
     _readalike(scratch / "warm", "add", next(iter(pages)))  # downloads the encoder
@@ -104,7 +104,7 @@ def large_library(scratch: Path) -> Iterator[Timing]:
             yield Timing(f"`{command}`, {count:,} documents", seconds)
 
 
-def _write_papers(folder: Path) -> Path:
+def write_papers(folder: Path, count: int = PDFS) -> Path:
     """Twelve pages each, in two columns of an embedded font, with text from Wikipedia."""
     from reportlab.pdfbase import pdfmetrics, ttfonts
     from reportlab.pdfgen.canvas import Canvas
@@ -112,7 +112,7 @@ def _write_papers(folder: Path) -> Path:
     folder.mkdir()
     pdfmetrics.registerFont(ttfonts.TTFont("Vera", "Vera.ttf"))
     rows = [row for row in Corpus([SHARED / "corpora/wikipedia-schools.jsonl.gz"]) if len(row.text) > 8000]
-    for number, row in enumerate(random.Random(0).sample(rows, PDFS)):
+    for number, row in enumerate(random.Random(0).sample(rows, count)):
         lines = textwrap.wrap(row.text, 48) * 8
         canvas = Canvas(str(folder / f"{number}.pdf"))
         canvas.setFont("Vera", 18)
