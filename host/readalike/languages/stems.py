@@ -14,7 +14,7 @@ _ACCENT = re.compile("[\u0300-\u036f]")
 _PLURALS = {
     "en": {"ves": "f", "ives": "ife", "men": "man", "children": "child", "mice": "mouse", "geese": "goose"}
     | {"feet": "foot", "teeth": "tooth", "oxen": "ox", "fungi": "fungus", "nuclei": "nucleus"},
-    "es": {"ces": "z"},
+    "es": {"ces": "z", "s": ""},  # it leaves short words alone: "aves", "osos"
     "fr": {"yeux": "œil", "cieux": "ciel", "aux": "ail", "oux": "ou", "eux": "eu"},
 }
 _PLURAL = {code: re.compile(f"({'|'.join(endings)})$") for code, endings in _PLURALS.items()}
