@@ -63,6 +63,10 @@ def test_hidden_html_is_left_out_unless_it_is_the_page(tmp_path, page):
     assert only(write(tmp_path / "a.html", page)).text == PROSE
 
 
+def test_indentation_does_not_crowd_out_the_text(tmp_path):
+    assert only(write(tmp_path / "a.html", f"<p>{PROSE}{' ' * 2000}" * 100)).text.count(PROSE) == 100
+
+
 def test_rtf_gives_accents_and_skips_pictures(tmp_path):
     source = r"{\rtf1\ansi{\info{\title Menu}}Caf\'e9 open{\pict " + "ab" * 5000 + r"}\par}"
     found = only(write(tmp_path / "a.rtf", source))
@@ -199,7 +203,8 @@ def test_csl_json_drops_tags_and_private_addresses(tmp_path):
 def test_goodreads_gives_shelves_but_no_reviews_or_notes(tmp_path):
     header = "Book Id,Title,Author,ISBN13,Bookshelves,My Review,Private Notes\n"
     found = only(write(tmp_path / "a.csv", header + '7,Pools,A. Crab,"=""""","to-read, nature",Bad,Mine\n'))
-    assert (found.full_text, found.link) == ("Pools\nnature", "https://www.goodreads.com/book/show/7")
+    assert found.full_text == "Pools\nby A. Crab\nnature"
+    assert found.link == "https://www.goodreads.com/book/show/7"
 
 
 @pytest.mark.parametrize(

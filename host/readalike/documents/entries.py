@@ -87,8 +87,8 @@ def entry(source: Path, record: Mapping[str, object], place: str, attachment: Pa
         return Unread(source, f"{place} has no title and no text.")
     if text:
         attachment = None
-    else:  # a title alone says little, so let its subjects and journal speak too
-        text = body.tidy(f"{_READING_STATE.sub('', fields.get('keywords', ''))}\n{fields.get('venue', '')}")
+    else:
+        text = _context(fields)
     link = _link(fields)
     doi = doi_in(fields.get("doi", "")) or (doi_in(link) if "doi.org/" in link else "")
     issued = doi or link or fields.get("isbn", "").strip('="') or "venue" in fields or "publisher" in fields
@@ -101,6 +101,13 @@ def entry(source: Path, record: Mapping[str, object], place: str, attachment: Pa
 def without_markup(text: str) -> str:
     """Reference managers keep a few HTML tags in titles and abstracts. Any other "<" is text."""
     return unescape(_TAG.sub(lambda tag: "" if tag[1] else "\n", text))
+
+
+def _context(fields: Mapping[str, str]) -> str:
+    """A title alone says little. Without its author, a novel's is taken literally: gardens, ships, war."""
+    byline = f"by {fields['authors']}" if {"goodreads", "authors"} <= fields.keys() else ""
+    subjects = _READING_STATE.sub("", fields.get("keywords", ""))
+    return body.tidy(f"{byline}\n{subjects}\n{fields.get('venue', '')}")
 
 
 def _is_withheld(fields: Mapping[str, str], title: str, doi: str) -> bool:

@@ -19,6 +19,7 @@ _BLOCKS = (
 )
 # XHTML may close any element in its start tag. In HTML, <title/> would swallow the page.
 _EMPTY_ELEMENT = re.compile(r"<(?:title|script|style|iframe|textarea)\b[^<>]{0,500}/>")
+_GAP = re.compile(r"\s{3,}")
 
 
 def parse(source: str) -> LexborHTMLParser:
@@ -36,7 +37,9 @@ def text_of(page: LexborHTMLParser) -> str:
     for block in page.css(_BLOCKS):
         block.insert_before("\n")
         block.insert_after("\n")
-    return page.body.text() if page.body else ""
+    text = page.body.text() if page.body else ""
+    # Indented markup, above all MathML, can be nine parts white space, and a sample of that says little.
+    return _GAP.sub(lambda gap: "\n" * min(2, gap[0].count("\n")) or " ", text)
 
 
 def read(path: Path) -> Iterator[Found]:
