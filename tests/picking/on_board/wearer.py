@@ -2,7 +2,6 @@
 
 import sys
 
-from hardware.chip import chip
 from rig import STARTED_MS, choose, hold, inbox, keep_sending, open_menu, page, tap, title, until
 
 from readalike_badge import wire
@@ -82,40 +81,39 @@ def a_ninth_talk_is_refused_and_dropping_the_last_ends_the_broadcast(board):
 
 
 def a_power_cut_at_any_write_keeps_the_earlier_picks_or_the_new(board):
-    cuts = 0
-    while True:
+    yield STARTED_MS
+    yield from tap()
+    yield from hold()
+    yield from tap()
+    yield from pick_here(board)
+    board.cut_power()
+    for cuts in range(100):
         yield from until(lambda: "app" in board.scope, 300_000, 100)
-        before = board.app.badge.pack.picks
-        wanted = (cuts % 4, 12) if 16 in before else (cuts % 4, 16)
-
-        def work(wanted=wanted, cuts=cuts):
-            from readalike_badge.talks.pages import pick
-
-            board.app.starts.succeeded()
-            if not board.app.badge.pack.picks:
-                pick(board.app.badge, (8,))
-            board.cut_at_write = board.writes + cuts + 1
-            pick(board.app.badge, wanted)
-            board.cut_at_write = 0
-
-        chip.later(0, work)
-        yield 10
-        if len(board.resets) == cuts:
+        yield STARTED_MS
+        assert board.app.badge.core and board.app.badge.pack.picks in ((1,), (1, 0))
+        board.app.starts.succeeded()
+        yield from open_menu(board)
+        yield from choose(board, "Pick talks")
+        yield from tap()
+        yield from hold()
+        yield from hold()
+        before, resets = board.app.badge.pack.picks, len(board.resets)
+        board.cut_at_write = board.writes + cuts + 1
+        yield from hold()  # picks the first talk, or drops it
+        board.cut_at_write = 0
+        if len(board.resets) == resets:
             break
-        cuts += 1
-        yield from until(lambda: "app" in board.scope, 5000, 100)
-        assert board.app.badge.core and board.app.badge.pack.picks in (before or (8,), wanted)
-    assert cuts > 3 and board.app.badge.pack.picks == wanted
+    assert cuts > 3 and {before, board.app.badge.pack.picks} == {(1,), (1, 0)}
 
 
 def each_row_feeds_the_dog(board):
-    from readalike_badge.talks.pages import pick
-
     yield STARTED_MS
     badge, fed = board.app.badge, []
-    assert badge.feed == board.app._watchdog.feed
+    assert badge.feed == board.app.watchdog.feed
     badge.feed = lambda: fed.append(1)
-    pick(badge, (0, 4))
+    yield from tap()
+    yield from hold()
+    yield from pick_here(board)
     assert len(fed) > badge.pack.tables[0].topics
 
 
