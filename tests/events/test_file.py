@@ -200,7 +200,8 @@ def test_create_replaces_no_other_file_and_checks_its_options(run, event, tmp_pa
     for wrong in (["-o", table], ["-o", tmp_path], ["--channel", 12], ["--name", ""], ["--group-key", "abc"]):
         status, _, errors = run("event", "create", "--table", table, "-o", tmp_path / "new", *wrong)
         assert (status, errors.count("\n")) == (1, 1)
-    assert files_in(tmp_path) == before
+    errors = run("event", "create", "--table", "my talks.csv", "-o", tmp_path / "new")[2]
+    assert "Train one from it first: readalike train" in errors and files_in(tmp_path) == before
 
 
 @pytest.mark.parametrize("form", [(), ("--json",)])

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 _PLACE_HELP = "an event file, or an http or https link to one"
 _MAX_NAMED_SHARES = 20
+_PROGRAMME_ENDINGS = (".json", ".xml", ".csv", ".tsv")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -77,6 +78,9 @@ def _create(args: argparse.Namespace) -> None:
     from readalike.events.file import Event
     from readalike.table import Table
 
+    if args.table and (Path(args.table).is_dir() or args.table.lower().endswith(_PROGRAMME_ENDINGS)):
+        train = hints.command("train", args.table, "-o", f"{args.output.stem}.table")
+        raise ReadalikeError(f"{args.table} is not a table. Train one from it first: {train}")
     earlier = _earlier(args.output)
     # Badges that were flashed from the earlier file must go on hearing those flashed from this one.
     name, channel, key = args.output.stem, Settings.channel, new_group_key()
