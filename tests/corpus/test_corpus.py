@@ -64,6 +64,9 @@ def test_folders_give_splits_and_report_what_they_cannot_read(tmp_path):
     corpus = Corpus([tmp_path], "train")
     assert triples(corpus) == [("art", "", "Text of train/art/1")]
     assert "bad.pdf" in corpus.notes[0]
+    (tmp_path / "train/art/1").unlink()  # later passes parse nothing again
+    assert [first == second for first, second in zip(corpus, corpus, strict=True)] == [True]
+    assert "bad.pdf" in corpus.notes[0]
 
 
 @pytest.mark.parametrize(

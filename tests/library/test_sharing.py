@@ -99,6 +99,14 @@ def test_suggestions_cover_each_interest_and_nothing_delicate(library, folder, w
     assert len(shared(library)) == 4 and not sharing.suggest(library).offers
 
 
+def test_suggesting_from_a_large_library_checks_only_a_sample(library, folder, write, monkeypatch):
+    monkeypatch.setattr(sharing, "MAX_CHECKED", 4)
+    add_paths(library, [write(f"p{number}") for number in range(12)])
+    plan = sharing.suggest(library, count=2)
+    assert len(plan.offers) == 2 and not any(offer.cautions for offer in plan.offers)
+    assert 0 < plan.unchecked == library.counts()[0] - 4 - len(plan.left_out)
+
+
 def test_ending_a_scope_restores_the_table_and_all_but_the_unshares(library, folder, tables, write):
     library.share([1, 2])
     library.begin_scope("camp", tables[1])

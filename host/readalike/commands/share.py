@@ -113,6 +113,8 @@ def _preview(plan: Plan) -> Iterator[str]:
         yield f"To share one, name it by its number. To share them all: --include {','.join(plan.reasons)}"
     if plan.unsummarised:
         yield f"Left out {counted(len(plan.unsummarised), 'document')} that the table cannot judge."
+    if plan.unchecked:
+        yield f"Chosen from a sample of the library; {plan.unchecked:,} more were not considered."
     if plan.already_shared:
         yield f"Already shared: {counted(len(plan.already_shared), 'document')}."
 
@@ -126,5 +128,6 @@ def _as_json(plan: Plan, shared: bool) -> dict[str, object]:
         "documents": [{**listing.offer_as_json(offered), "shared": shared} for offered in plan.offers],
         "left_out": [listing.offer_as_json(held) for held in plan.left_out],
         "without_summary": [listing.as_json(record) for record in plan.unsummarised],
+        "not_considered": plan.unchecked,
         "already_shared": len(plan.already_shared),
     }

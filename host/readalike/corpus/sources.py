@@ -32,12 +32,10 @@ def is_programme(path: Path) -> bool:
         return suffix == ".xml" or (suffix == ".json" and schedule.is_schedule(records.json_value(path)))
 
 
-def rows(path: Path, notes: list[str], *, folder_is_topic: bool) -> Iterator[Row]:
+def file_rows(path: Path, notes: list[str]) -> Iterator[Row]:
     with _naming(path):
         suffix = _ending(path)
-        if not suffix:
-            yield from _folder(path, notes, folder_is_topic)
-        elif suffix in _LINES:
+        if suffix in _LINES:
             yield from (_row(record) for _, record in records.json_lines(path))
         elif suffix == ".xml":
             yield from programme.rows(schedule.talks_in_xml(path), notes)
@@ -106,7 +104,7 @@ def _json(path: Path, notes: list[str]) -> Iterator[Row]:
     raise UnreadableError("it is neither a pretalx or frab schedule nor a list of rows with topic and text.")
 
 
-def _folder(path: Path, notes: list[str], folder_is_topic: bool) -> Iterator[Row]:
+def folder_rows(path: Path, notes: list[str], *, folder_is_topic: bool) -> Iterator[Row]:
     tree = walk([path], bare_names=True)
     root, unread = Path(tree.folders[0]), tree.unread
     for name, contents in read_files(tree.files):

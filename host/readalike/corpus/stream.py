@@ -9,6 +9,7 @@ from pathlib import Path
 
 from readalike.corpus import sources
 from readalike.corpus.row import Row
+from readalike.corpus.spool import Spool
 from readalike.documents.body import one_line
 from readalike.errors import ReadalikeError
 from readalike.terminal import counted
@@ -19,12 +20,13 @@ _SPLITS = {"training": "train", "testing": "test"}
 
 @dataclass(frozen=True)
 class Corpus:
-    """The rows of some files. Each iteration reads them again, and keeps only a hash of each row."""
+    """The rows of some files. Memory holds only a hash of each row, so each iteration reads from disk."""
 
     paths: Sequence[str | os.PathLike[str]]
     split: str | None = None  # rows that name another split are left out
     keep_duplicates: bool = False
     notes: list[str] = field(default_factory=list, init=False, compare=False)  # what the last pass left out
+    _folders: dict[Path, tuple[Spool, list[str]]] = field(default_factory=dict, init=False, compare=False)
 
     @property
     def is_programme(self) -> bool:
@@ -39,7 +41,7 @@ class Corpus:
         topics = _Spellings()
         for path in map(Path, self.paths):
             rows = labelled = 0
-            for row in sources.rows(path, notes, folder_is_topic=len(self.paths) > 1):
+            for row in self._rows(path, notes):
                 topic, split = topics[row.topic], _SPLITS.get(row.split.lower(), row.split.lower())
                 rows, labelled = rows + 1, labelled + bool(topic)
                 if self.split is not None and split not in ("", self.split):
@@ -69,6 +71,18 @@ class Corpus:
                     "or put the files in folders named by topic."
                 )
         self.notes[:] = [*notes, *(f"Left out {counted(n, 'row')} {why}." for why, n in left_out.items())]
+
+    def _rows(self, path: Path, notes: list[str]) -> Iterator[Row]:
+        if not path.is_dir():
+            yield from sources.file_rows(path, notes)
+            return
+        if path not in self._folders:
+            unread: list[str] = []
+            rows = sources.folder_rows(path, unread, folder_is_topic=len(self.paths) > 1)
+            self._folders[path] = Spool(rows), unread
+        spool, unread = self._folders[path]
+        yield from spool
+        notes += unread
 
 
 class _Spellings(dict[str, str]):

@@ -17,6 +17,7 @@ from readalike_badge.summary import topic_of
 
 MAX_SHARED = 5000  # as many as a pack holds
 MAX_SUGGESTED = 8
+MAX_CHECKED = 2000  # candidates for a suggestion; each check reads a whole text
 _SUGGESTION_SAMPLE = 600  # documents compared with each other
 
 
@@ -25,6 +26,7 @@ class Offer:
     """A document, and what a listener would learn of it."""
 
     record: Record
+    summary: bytes
     topic: str
     keywords: tuple[str, ...]
     cautions: tuple[str, ...]  # "draft", and the delicate subjects that it seems to be about
@@ -36,6 +38,7 @@ class Plan:
     left_out: list[Offer] = field(default_factory=list)
     already_shared: list[Record] = field(default_factory=list)
     unsummarised: list[Record] = field(default_factory=list)
+    unchecked: int = 0  # not looked at, once there were enough offers
 
     @property
     def reasons(self) -> dict[str, int]:
@@ -58,7 +61,11 @@ def preview(library: Library, record: Record, table: Table) -> Offer | None:
 
 
 def plan(
-    library: Library, selection: Selection, include: Collection[str] = (), table: Table | None = None
+    library: Library,
+    selection: Selection,
+    include: Collection[str] = (),
+    table: Table | None = None,
+    enough: int | None = None,
 ) -> Plan:
     """Documents with a caution are left out unless they, their subject or their kind were named."""
     table = table or library.table()
@@ -68,6 +75,8 @@ def plan(
         for record, named, topic in selection:
             if record.shared:
                 result.already_shared.append(record)
+            elif len(result.offers) == enough:
+                result.unchecked += 1
             elif (offer := preview(library, record, table)) is None:
                 result.unsummarised.append(record)
             elif named or set(offer.cautions) <= {*include, *cautions.named_by(topic)}:
@@ -84,14 +93,16 @@ def suggest(
     """A few documents which, with those already shared, come nearest to all that may be shared."""
     table = table or library.table()
     library.summarise(table)
-    result = plan(library, selecting.everything(library, table), include, table)
+    selection = selecting.everything(library, table)
+    random.Random(0).shuffle(selection)
+    result = plan(library, selection, include, table, enough=MAX_CHECKED)
+    result.left_out.sort(key=lambda offer: offer.record.id)
     if count is None:
         eligible = len(result.offers) + len(result.already_shared)
         count = min(MAX_SUGGESTED, math.ceil(math.sqrt(eligible))) - len(result.already_shared)
-    offers = random.Random(0).sample(result.offers, min(len(result.offers), max(count, _SUGGESTION_SAMPLE)))
-    summaries = {record.id: digest.summary for record, digest in library.digests(table)}
-    candidates = [summaries[offer.record.id] for offer in offers]
-    shared = [summaries[record.id] for record in result.already_shared if record.id in summaries]
+    offers = result.offers[: max(count, _SUGGESTION_SAMPLE)]
+    candidates = [offer.summary for offer in offers]
+    shared = [digest.summary for _, digest in library.shared(table)]
     chosen = _cover(Likeness(table, candidates), candidates, shared, count)
     result.offers = [offers[place] for place in chosen]
     return result
@@ -117,7 +128,8 @@ def on_air(library: Library, records: Iterable[Record], table: Table) -> list[Of
 
 
 def _offer(record: Record, table: Table, digest: Digest, found: tuple[str, ...]) -> Offer:
-    return Offer(record, table.label(topic_of(digest.summary)), tuple(table.reveals(digest.summary)), found)
+    summary = digest.summary
+    return Offer(record, summary, table.label(topic_of(summary)), tuple(table.reveals(summary)), found)
 
 
 def _cover(likeness: Likeness, candidates: Sequence[bytes], shared: Sequence[bytes], count: int) -> list[int]:

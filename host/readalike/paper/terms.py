@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from readalike.languages import UnsupportedLanguage, to_english
+from readalike.languages import UnsupportedLanguage, detect, to_english
 from readalike.words import STOP_WORDS, is_word, words
 
 # A book mentions nearly everything once, so a word counts only if it comes up once in this many.
@@ -12,10 +12,12 @@ MAX_WORD_LENGTH = 24  # longer runs of letters are encoded data, and would not f
 
 def read_terms(text: str) -> tuple[set[str], str]:
     """The words in English and "", or else the words as written and why they could not be translated."""
-    try:
-        tokens, obstacle = words(to_english(text)), ""
-    except UnsupportedLanguage as language:
-        tokens, obstacle = words(text), str(language)
+    tokens, obstacle = words(text), ""
+    if (language := detect(text, tokens)) != "en":
+        try:
+            tokens = words(to_english(text, language))
+        except UnsupportedLanguage as error:
+            obstacle = str(error)
     if len(tokens) <= WORDS_PER_MENTION:
         return set(tokens), obstacle
     least = len(tokens) / WORDS_PER_MENTION
