@@ -2,10 +2,11 @@
 
 import json
 import struct
-from binascii import hexlify
+from binascii import hexlify, unhexlify
 from hashlib import sha256
 
 from readalike_badge.native import const
+from readalike_badge.summary import STRICTNESS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -119,7 +120,7 @@ class Pack(Manifest):
         self.tables = [PackedTable(self, index) for index in range(len(self.table_ids) // 8)]
         self.verify(SETTINGS)  # damage here could lose the group key, or end listen-only
         name, _, size = self.single(SETTINGS)
-        self.settings: dict[str, Any] = json.loads(text(self.read(name, 0, size)))
+        self.settings: dict[str, Any] = _settings(text(self.read(name, 0, size)))
         self._page = (0, 0, "", 0, 0)
 
     def single(self, kind: int, table: int = 0) -> "tuple[str, int, int]":
@@ -215,6 +216,18 @@ class PackedTable:
         found = bytearray(_SUMMARY_BYTES)
         self._pack.fill(self._signatures or "", word * width, memoryview(found)[_SUMMARY_BYTES - width :])
         return found
+
+
+def _settings(source: str) -> "dict[str, Any]":
+    """Each value is tried as the core will use it."""
+    try:
+        settings = json.loads(source)
+        STRICTNESS.index(settings.get("strictness", "normal"))
+        unhexlify(settings.get("group_key") or "")
+        range(settings.get("alerts_per_hour", 1))
+    except (ValueError, TypeError, AttributeError):
+        raise damaged()
+    return settings
 
 
 def word_ids(data: bytearray) -> "tuple[int, ...]":

@@ -1,5 +1,6 @@
 import random
 from dataclasses import replace
+from hashlib import sha256
 
 import numpy as np
 import pytest
@@ -150,6 +151,56 @@ def test_damage_anywhere_is_found_and_raises_nothing_but_a_pack_error():
                 frame = wire.summaries_frame(b"by-words", [b"\0\0\3"])
                 core.explain(core.matches(bytes(6), frame, 1, 1, 0)[0])
                 core.pack.verify()
+
+
+def rehashed(files, chance):
+    """A pack with a few bytes changed and every hash made right again, as a faulty writer would leave it."""
+    manifest, pieces = bytearray(files.manifest[:-8]), dict(files.pieces)
+    entry = chance.randrange(44, len(manifest), 16)
+    data = manifest if entry < 60 else bytearray(pieces[manifest[entry + 8 : entry + 16].hex()])
+    for _ in range(chance.randint(1, 3)):
+        place = chance.randrange(min(len(data), chance.choice([24, len(data)])))
+        data[place] = chance.choice([0, 1, 255, chance.randrange(256), data[place] ^ 1])
+    if entry >= 60:
+        data = data[: chance.choice([None, None, chance.randrange(len(data))])]
+        digest = sha256(data).digest()[:8]
+        manifest[entry + 4 : entry + 16] = len(data).to_bytes(4, "little") + digest
+        pieces[digest.hex()] = bytes(data)
+    return PackFiles(bytes(manifest) + sha256(manifest).digest()[:8], pieces)
+
+
+def use(files):
+    """Under CPython, an IndexError here is what viper would have read or written out of bounds."""
+    core = Core(Pack(files.readinto), 0, random.Random(0).randbytes)
+    for table, matcher in enumerate(core.matchers):
+        for topic in range(6):
+            summary = about(topic % 5) if topic & 1 else bytes((topic, 0)) + b"\1\0" + b"\xff" * 26
+            frame = wire.summaries_frame(matcher.table.id, [summary])
+            core.receive(0, bytes(6), frame, len(frame), -60)
+            for match in core.matches(b"\2" * 6, frame, table, topic % 5 < matcher.topics, -60):
+                core.wave(core.explain(match))
+    core.pretend()
+    for now in range(0, 5000, 500):
+        core.tick(now)
+
+
+def test_a_wrong_pack_with_right_hashes_raises_nothing_but_a_pack_error(rounds=600):
+    files, refused = synthetic.fixture_pack(), 0
+    for seed in range(rounds):
+        try:
+            use(rehashed(files, random.Random(seed)))
+        except PackError:
+            refused += 1
+    assert rounds / 5 < refused < rounds
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [{"strictness": "some"}, {"alerts_per_hour": "6"}, {"group_key": "abc"}, {"group_key": 1}],
+)
+def test_settings_that_cannot_be_obeyed_stop_the_badge(settings):
+    with pytest.raises(PackError):
+        use(build_pack([PART], documents(1), settings))
 
 
 @given(
