@@ -24,6 +24,7 @@ from readalike.table import Digest
 from readalike.training import Recipe, fit
 
 TRACKS, TALKS = 20, 25
+MAX_KB, MIN_RATIO = 500, 0.9
 PICKS = ((1, 1), (3, 1), (5, 1), (6, 3), (8, 2), (8, 8))  # talks, and the tracks that they come from
 
 
@@ -49,12 +50,12 @@ def figures(
     return best_f, alerts[counted & related].mean(), alerts[counted & ~related].mean()
 
 
-def compare(name: str, table: Table, talks: list[Row], papers: list[Row]) -> None:
+def compare(name: str, table: Table, talks: list[Row], papers: list[Row]) -> bool:
+    """Print the figures, and say whether they meet the aims."""
     programme = Programme(table, talks)
     files = programme.pack({})
-    print(
-        f"\n{name}: {len(programme.talks)} talks, {sum(map(len, files.pieces.values())) // 1024} KB in all\n"
-    )
+    size_kb, ratios = sum(map(len, files.pieces.values())) // 1024, []
+    print(f"\n{name}: {len(programme.talks)} talks, {size_kb} KB in all\n")
     print("| talks picked | tracks | heard | F, badge / host | ratio | recall | false alerts |")
     print("|---|---|---|---|---|---|---|")
     topics = np.array([talk.row.topic for talk in programme.talks])
@@ -72,18 +73,24 @@ def compare(name: str, table: Table, talks: list[Row], papers: list[Row]) -> Non
             if heard is own:
                 np.put_along_axis(counted, np.array(drawn), False, axis=1)
             ours, theirs = (figures(side, summaries, related, counted) for side in (on_badge, on_host))
+            ratios.append(ours[0] / theirs[0])
             print(
                 f"| {size} | {tracks} | {label} | {ours[0]:.3f} / {theirs[0]:.3f} "
-                f"| {ours[0] / theirs[0]:.0%} | {ours[1]:.0%} / {theirs[1]:.0%} "
+                f"| {ratios[-1]:.0%} | {ours[1]:.0%} / {theirs[1]:.0%} "
                 f"| {ours[2]:.2%} / {theirs[2]:.2%} |"
             )
+    return size_kb <= MAX_KB and min(ratios) >= MIN_RATIO
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--tuning", action="store_true", help="other programmes, and no test rows")
-    for name, talks, papers in programmes(parser.parse_args().tuning):
+    met = [
         compare(name, fit(talks, Recipe(name)), talks, papers)
+        for name, talks, papers in programmes(parser.parse_args().tuning)
+    ]
+    if not all(met):
+        raise SystemExit(f"Missed: at most {MAX_KB} KB, and {MIN_RATIO:.0%} of the host's F.")
 
 
 if __name__ == "__main__":

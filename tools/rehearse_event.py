@@ -27,6 +27,7 @@ from readalike_badge.shell import records
 BOARDS = ("heltec-v3", "m5stickc-plus2", "atoms3")
 GROUP = 4
 TAP, HOLD = "short", "long"
+_ENOUGH = 0.9  # a badge and the host may differ on a talk that lies at the threshold
 
 
 @dataclass(frozen=True)
@@ -121,13 +122,13 @@ def main() -> None:
         print(f"{number:2} picked {picked}, alerted by {alerted}")
     alerts = [(wearer, talk) for wearer in wearers for talk in wearer.alerts]
     due = [wearer for wearer in wearers if wearer.expected]
-    print(
-        f"Alerted: {sum(bool(wearer.alerts) for wearer in due)} of the {len(due)} that the host would alert."
-    )
-    print(
-        f"Of {len(alerts)} alerts, the host agrees with {sum(t in w.expected for w, t in alerts)};", end=" "
-    )
-    print(f"{sum(rows[t].topic == rows[w.picks[0]].topic for w, t in alerts)} are from the wearer's track.")
+    reached = sum(bool(wearer.alerts) for wearer in due)
+    agreed = sum(talk in wearer.expected for wearer, talk in alerts)
+    on_track = sum(rows[talk].topic in {rows[own].topic for own in wearer.picks} for wearer, talk in alerts)
+    print(f"Alerted: {reached} of the {len(due)} that the host would alert.")
+    print(f"Of {len(alerts)} alerts, the host agrees with {agreed}; {on_track} are from the wearer's track.")
+    if not due or reached < _ENOUGH * len(due) or min(agreed, on_track) < _ENOUGH * len(alerts):
+        raise SystemExit(f"Missed: each of these shares should be at least {_ENOUGH:.0%}.")
 
 
 if __name__ == "__main__":
