@@ -1,11 +1,15 @@
 """Starts the badge, and starts it again if it fails. Ctrl-C leaves it stopped, at the REPL."""
 
+import gc
 import sys
 import time
 
 import machine
 
 try:
+    # Garbage that piles up scatters what lasts. The gaps are then too small to use, and the heap grows into
+    # the memory that Wi-Fi needs.
+    gc.threshold(4096)  # type: ignore[attr-defined]
     from readalike_badge.shell.app import App
 
     app = App()

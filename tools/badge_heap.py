@@ -1,6 +1,6 @@
 """Measures a badge's live heap, bytecode included, with the default table and 5,000 shared documents.
 
-    python tools/badge_heap.py [--board NAME] [--micropython PROGRAM]
+    python tools/badge_heap.py [--board NAME] [--micropython PROGRAM] [--limit KB]
 
 Give it a 32-bit build of the unix port for the figures of a board: its objects have the same sizes.
 """
@@ -18,7 +18,7 @@ from readalike_badge import wire
 
 DOCUMENTS = 5000
 TEXTS = [
-    f"This survey of {subject} reviews what is known about {subject}, how it is measured and what is still open."
+    f"This survey of {subject} reviews what is known of {subject}, how it is measured and what is open."
     for subject in (
         "galaxies and dark matter",
         "volcanoes and lava",
@@ -40,15 +40,21 @@ def large_pack(documents: int = DOCUMENTS) -> tuple[PackFiles, list[bytes]]:
     return pack, [bytes(wire.summaries_frame(table.id, [digest.summary for digest in digests]))]
 
 
-def live_heap(pack: PackFiles, frames: list[bytes], board: str, micropython: str) -> dict[str, int]:
-    """Bytes at each stage of a day."""
+def live_heap(
+    pack: PackFiles, frames: list[bytes], board: str, micropython: str, limit: int = 0
+) -> dict[str, int]:
+    """Bytes at each stage of a day. With a limit, the day must pass in a heap of that many bytes."""
     with tempfile.TemporaryDirectory() as name:
         files, config, air = Path(name, "files"), Path(name, "board.json"), Path(name, "frames")
         simulation.lay_out(files, pack, micropython)
         config.write_bytes(boards.load(board).config())
         air.write_text("\n".join(frame.hex() for frame in frames))
+        modules = [".".join(path.relative_to(files).with_suffix("").parts) for path in files.rglob("*.mpy")]
+        other_driver = ".lcd" if "ssd1306" in config.read_text() else ".oled"
+        unused = ("__", ".native", ".talks", other_driver)
+        in_use = [name for name in modules if not any(part in name for part in unused)]
         script = Path(__file__).with_name("on_board") / "heap.py"
-        played = simulation.play(script, files, config, air, micropython=micropython)
+        played = simulation.play(script, files, config, air, limit, *in_use, micropython=micropython)
     if played.returncode:
         raise SystemExit(played.stdout + played.stderr)
     return dict(json.loads(played.stdout.splitlines()[-1]))
@@ -58,8 +64,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--board", default="m5stickc-plus2")
     parser.add_argument("--micropython", default="micropython")
+    parser.add_argument(
+        "--limit", type=int, default=0, metavar="KB", help="fail unless the day fits in this heap"
+    )
     options = parser.parse_args()
-    for stage, size in live_heap(*large_pack(), options.board, options.micropython).items():
+    for stage, size in live_heap(
+        *large_pack(), options.board, options.micropython, options.limit * 1024
+    ).items():
         print(f"{stage:12} {size / 1024:6.1f} KB")
 
 

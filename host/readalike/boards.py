@@ -36,6 +36,8 @@ _ESP32_PINS = _pins(40, 1, 3, *range(6, 12), 24, *range(28, 32))
 _S3_PINS = _pins(49, 19, 20, *range(22, 33))
 _C3_PINS = _pins(22, *range(11, 20))
 _C6_PINS = _pins(24, 12, 13)
+# Where a chip's own USB counts the host's frames: in the USB-Serial/JTAG block, or the S3's OTG block (DSTS).
+_USB_FRAME_REGISTERS = {"esp32s3": 0x6008_0808, "esp32c3": 0x6004_3024, "esp32c6": 0x6000_F024}
 CHIPS = {
     "esp32": Chip(
         "xtensawin", "ESP32_GENERIC", 0x1000, _ESP32_PINS, range(32, 40), range(34, 40), 100, 240, 0.8
@@ -92,6 +94,8 @@ class Board:
     def config(self) -> bytes:
         """The content of /board.json."""
         config = {"format": CONFIG_FORMAT, "name": self.name, "chip": self.chip, **self.wiring}
+        if self.native_usb:
+            config["usb_frame_register"] = _USB_FRAME_REGISTERS[self.chip]
         return json.dumps(config, separators=(",", ":"), sort_keys=True).encode()
 
 
@@ -105,7 +109,7 @@ def for_chip(chip: str) -> list[Board]:
 
 def bare(chip: str) -> Board:
     """A board that drives no pin, and so is safe on anything with that chip."""
-    return _board(f"bare-{chip}", {"chip": chip})
+    return _board(f"bare-{chip}", {"chip": chip, "native_usb": chip in _USB_FRAME_REGISTERS})
 
 
 def load(name_or_path: str | Path) -> Board:
@@ -115,7 +119,8 @@ def load(name_or_path: str | Path) -> Board:
         path = shipped("boards") / f"{name}.toml"
     elif not path.is_file():
         raise ReadalikeError(
-            f"There is no board or file called {name_or_path}. Give a .toml file or one of: {', '.join(names())}."
+            f"There is no board or file called {name_or_path}. "
+            f"Give a .toml file or one of: {', '.join(names())}."
         )
     try:
         if path.stat().st_size > MAX_FILE_BYTES:
@@ -132,6 +137,8 @@ def _board(name: str, fields: dict[str, Any]) -> Board:
     top.chip = chip = CHIPS[chip_name]
     title = top.take("title", str, name)
     native_usb = top.take("native_usb", bool, False)
+    if native_usb and chip_name not in _USB_FRAME_REGISTERS:
+        raise ValueError(f"native_usb is true, but an {chip_name} has no USB of its own")
     draws = {}
     if current := top.section("current"):
         draws = {key: current.number(key, 0, 1000, 0.0) for key in ("board_ma", "display_ma", "led_ma")}

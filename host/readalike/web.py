@@ -1,5 +1,6 @@
 """Downloading one file, with a limit on its size and on the time it may take."""
 
+import ssl
 import time
 from http.client import HTTPException
 from urllib.error import HTTPError, URLError
@@ -18,10 +19,13 @@ class Unavailable(Exception):
 def fetch(address: str, max_bytes: int) -> bytes:
     if not address.lower().startswith(("http://", "https://")):
         raise Unavailable(f"{address} is not an http or https address")
+    import truststore  # the system's certificates: Python's installer for macOS brings none
+
+    trust = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
     deadline, data = time.monotonic() + _TOTAL_S, bytearray()
     try:
         request = Request(address, headers={"User-Agent": f"readalike/{__version__}"})
-        with urlopen(request, timeout=_SILENCE_S) as response:
+        with urlopen(request, timeout=_SILENCE_S, context=trust) as response:
             while block := response.read1(1 << 16):
                 data += block
                 if len(data) > max_bytes:

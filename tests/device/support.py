@@ -86,6 +86,7 @@ class FolderBoard:
             except Exception as error:
                 cause = error.errno if isinstance(error, OSError) else error
                 name = "OSError" if isinstance(error, OSError) else type(error).__name__
+                name = name.replace("ModuleNotFound", "Import")  # as MicroPython calls it
                 return f"{printed.getvalue()}Traceback\r\n{name}: {cause}\r\n".encode(), False
             return printed.getvalue().encode(), True
 

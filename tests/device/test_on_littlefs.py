@@ -16,7 +16,8 @@ START = """
 import os, sys, vfs
 class Flash:
     def __init__(self): self.file = open(sys.argv[1] + "/flash", "r+b")
-    def readblocks(self, block, data, offset=0): self.file.seek(block * 4096 + offset); self.file.readinto(data)
+    def readblocks(self, block, data, offset=0):
+        self.file.seek(block * 4096 + offset); self.file.readinto(data)
     def writeblocks(self, block, data, offset=0): self.file.seek(block * 4096 + offset); self.file.write(data)
     def ioctl(self, request, _): return {4: self.file.seek(0, 2) // 4096, 5: 4096}.get(request, 0)
 class machine:
@@ -35,7 +36,8 @@ vfs.umount("/")
 vfs.mount(files, "/")
 vfs.mount(host, "/sd")
 for number in range(int(sys.argv[2])):
-    execfile("/sd/%d" % number)
+    os.rename("/sd/%d" % number, "/sd/next")  # each new file name would stay in the heap; the REPL has none
+    execfile("/sd/next")
 """
 
 

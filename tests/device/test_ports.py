@@ -8,7 +8,7 @@ import pytest
 import serial
 from serial.tools.list_ports_common import ListPortInfo
 
-from readalike.device import bootloader, console, ports
+from readalike.device import bootloader, console, ports, programs
 from readalike.errors import ReadalikeError
 
 
@@ -74,6 +74,32 @@ def test_a_silent_board(run, silent):
         run, "sync", "--port", silent
     )
     assert "Hold the board's BOOT button" in failure(run, "flash", "--port", silent)
+
+
+def test_native_usb_is_not_called_so_often_that_control_c_finds_no_room(silent, monkeypatch):
+    written = []
+    monkeypatch.setattr(serial.Serial, "write", lambda _line, data: written.append(data))
+    monkeypatch.setattr(console, "_INTERRUPT_S", 2.0)
+    with console.Console(ports.Port(silent, silent, vendor=ports.ESPRESSIF)) as line:
+        assert not line.knock(2.5)
+    assert len(b"".join(written).partition(b"\x03")[0]) < 50
+
+
+def test_a_port_is_known_by_its_other_names(monkeypatch, tmp_path):
+    device = str(tmp_path.resolve() / "ttyUSB0")
+    plug(monkeypatch, ("COM12", 0x10C4, "1-1"), ("/dev/cu.none", 0x10C4, "1-2"), (device, 0x10C4, "1-3"))
+    names = {"com12": "COM12", r"\\.\COM12": "COM12"}
+    if sys.platform != "win32":
+        (tmp_path / "by-id").symlink_to(device)
+        names |= {"/dev/tty.none": "/dev/cu.none", str(tmp_path / "by-id"): device}
+    for name, known in names.items():
+        with ports.attach(name) as port:
+            assert (port.device, port.vendor) == (known, 0x10C4)
+
+
+def test_esptool_is_not_steered_by_the_users_own_variables(monkeypatch):
+    monkeypatch.setenv("ESPTOOL_CHIP", "no such chip")
+    assert programs.run("esptool", ["version"], quiet_s=60).succeeded
 
 
 def test_only_likely_boards_are_offered_and_each_only_once(run, monkeypatch):

@@ -8,7 +8,6 @@ import time
 from contextlib import contextmanager
 
 from badge.synthetic import semantic_summary
-
 from readalike import boards
 from readalike.standins import Bench
 from readalike_badge import wire

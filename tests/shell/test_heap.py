@@ -2,7 +2,6 @@ import runpy
 from pathlib import Path
 
 from badge.synthetic import document, semantic_part, semantic_summary
-
 from readalike.pack import build_pack
 from readalike_badge import wire
 

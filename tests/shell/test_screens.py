@@ -10,15 +10,16 @@ from PIL import Image
 
 from readalike import boards
 from readalike_badge.shell import font, panels, screens
+from readalike_badge.shell.lettering import measure, wrap, write
 from readalike_badge.shell.menu import Page
-from readalike_badge.shell.surface import Surface, measure, wrap
+from readalike_badge.shell.surface import Surface
 
 TOOLS = Path(__file__).parents[2] / "tools"
 
 
 def drawn(text):
     surface = Surface(16, 16)
-    surface.text(0, 4, text)
+    write(surface, 0, 4, text)
     return bytes(surface.buffer)
 
 

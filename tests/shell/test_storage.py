@@ -4,10 +4,10 @@ import shutil
 from pathlib import Path
 
 import pytest
-from badge.synthetic import paper_part, semantic_part
 from hypothesis import given
 from hypothesis import strategies as st
 
+from badge.synthetic import paper_part, semantic_part
 from readalike.pack import build_pack
 from readalike_badge.shell import records, storage
 from readalike_badge.shell.badge import Badge

@@ -1,4 +1,4 @@
-"""On MicroPython: puts up each kind of page and prints what the display received. See tools/badge_screens.py."""
+"""On MicroPython: puts up each kind of page and prints what the display got. See tools/badge_screens.py."""
 
 import sys
 

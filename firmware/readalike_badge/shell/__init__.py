@@ -5,3 +5,5 @@ CPython too. `app` is the loop that `main.py` starts.
 """
 
 VERSION = "0.1.0"
+WATCHDOG_MS = 30_000
+LEAST_FREE_BYTES = 12_000  # assumed: Wi-Fi takes 1.6 KB for each frame in hand, and goes deaf without

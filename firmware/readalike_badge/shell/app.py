@@ -11,8 +11,8 @@ import machine
 
 from ..native import const
 from ..ticks import MASK
-from . import parts
-from .radio import Radio
+from . import WATCHDOG_MS, parts
+from .radio import Radio, free_memory
 from .starts import Starts
 from .storage import Folder
 
@@ -20,21 +20,20 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-WATCHDOG_MS = 30_000
 _AWAKE_AT_START_MS = const(20_000)  # light sleep cuts native USB, so a host needs this time to get in
 _AWAKE_FOR_HOST_MS = const(30_000)
 _AWAKE_WITH_PROBLEM_MS = const(600_000)
 _TRIAL_MS = const(10_000)
 _CHORES_MS = const(30_000)
-_POLL_MS = const(5)
+_TICK_MS = const(10)  # of the operating system
 _BUTTON_SLEEP_MS = const(50)  # where a button cannot end light sleep, shorter than a tap
 _LONGEST_SLEEP_MS = const(5000)
 _READING_MS = const(50)  # of a pass, so that a flood cannot keep the buttons waiting
 _LONGEST_LINE = const(600)
-# Only a reset frees the driver's list of senders. A flood of invented senders must not wear the flash,
-# so between resets a badge with a full list stops reading.
-_MOST_PEERS = const(400)
-_MOST_PEERS_ON_ESP32 = const(300)  # its heap is the smallest
+_FEW_PEERS = const(24)  # past this, the driver's list of senders is emptied
+# If it cannot be, a reset frees it. A flood of invented senders must not wear the flash, so between resets
+# a badge with a full list stops reading.
+_MOST_PEERS = const(300)
 _PEERS_SPARE = const(40)  # to hear with, while the reset waits for the wearer to finish
 _BETWEEN_RESETS_MS = const(120_000)
 _SILENCES_TO_RESET = const(3)
@@ -42,7 +41,8 @@ _WEAK_TXPOWER_DBM = 8.5
 _PROBE = b"ra-probe"
 _PROBES = const(20)
 _PROBE_EVERY_MS = const(400)
-_ON_DEMAND = ("explain", "meeting", "pretend", "state", "shell.console", "shell.settings_pages")
+_ON_DEMAND = ("explain", "notices", "pretend", "state", "shell.settings_pages")
+_FOR_TALKS = ("talks.pages", "talks.build", "talks.finds", "talks.qr")
 _RESTING = "The battery is weak, or the badge keeps restarting. Charge it."
 
 
@@ -51,19 +51,19 @@ class App:
 
     def __init__(self, root: str = "") -> None:
         self._root = root
-        self._watchdog = machine.WDT(timeout=WATCHDOG_MS)
+        self.watchdog = machine.WDT(timeout=WATCHDOG_MS)
         files = Folder(root)
         if "wiping" in os.listdir(root + "/"):
             from .wipe import wipe
 
-            wipe(root, self._watchdog.feed)
+            wipe(root, self.watchdog.feed)
         self.board = json.loads(files.read("board.json") or b"{}")
-        self._most_peers = _MOST_PEERS_ON_ESP32 if self.board.get("chip") == "esp32" else _MOST_PEERS
         self.starts = Starts(root)
         self._began = self._chores_at = began = self.starts.resumed_ms
         self._rest_until = began + self.starts.rest_ms()
         self._awake_until = began + (0 if began else _AWAKE_AT_START_MS)
         self._trial_ends = self._host_until = self._probe_at = 0
+        self._may_be_plugged_in = True  # on native USB, which light sleep would cut
         self._probes_left = self._probes_heard = self._low_readings = 0
         self._line = bytearray()
         self._serial = select.poll()
@@ -73,13 +73,14 @@ class App:
         self.radio: Any = None
         if not self.starts.rest_ms():
             self._power_radio()  # first, since the heap grows out of the memory that Wi-Fi needs
-        self._display, display_problem = _open_display(self.board.get("display"))
+        self.display, display_problem = _open_display(self.board.get("display"))
 
         from .badge import Badge
 
-        self.badge = badge = Badge(root, time.ticks_ms(), self._display and self._display.surface)
+        self.badge = badge = Badge(root, time.ticks_ms(), self.display and self.display.surface)
         badge.session, badge.uptime_ms, badge.counters = self.starts.session, began, self.counters
         badge.battery = parts.battery_percent(self.board.get("battery"))
+        badge.feed = self.watchdog.feed
         badge.start()
         if not badge.core:
             self._awake_until = began + _AWAKE_WITH_PROBLEM_MS
@@ -92,6 +93,7 @@ class App:
             console.say("status", console.status(self))
 
     def run(self) -> None:
+        _drop_constructors(self)
         try:
             while True:
                 self.step()
@@ -100,7 +102,7 @@ class App:
             raise
 
     def step(self) -> None:
-        self._watchdog.feed()
+        self.watchdog.feed()
         badge, now = self.badge, time.ticks_ms()
         hold = self._buttons.poll(now)
         try:
@@ -116,14 +118,17 @@ class App:
         self._present()
         if badge.uptime_ms >= self._chores_at or badge.wiping:
             self._chores()
-        if self.radio and self.radio.peers() >= self._most_peers - _PEERS_SPARE:
-            self._reset_when_idle(urgent=self.radio.peers() >= self._most_peers)
+        if self.radio and self.radio.peers() > _FEW_PEERS:
+            self.radio.forget_peers()
+            if self.radio.peers() >= _MOST_PEERS - _PEERS_SPARE:
+                self._reset_when_idle(urgent=self.radio.peers() >= _MOST_PEERS)
         wait_ms = self._light.show(time.ticks_ms(), badge.blink())
         if not busy:
             self._wait(min(wait_ms, badge.core.wait_ms) if badge.core else wait_ms)
 
     def press(self, long: bool) -> None:
         self._awake_until = max(self._awake_until, self.badge.uptime_ms + _AWAKE_AT_START_MS)
+        self._may_be_plugged_in = True
         self.badge.menu.press(time.ticks_ms(), long)
 
     def obey(self, line: bytes) -> None:
@@ -142,11 +147,15 @@ class App:
 
     def counters(self) -> dict:
         radio = self.radio
-        counts = {name: getattr(radio, name, 0) for name in ("channel", "sent", "received", "send_errors")}
+        counts = {name: getattr(radio, name, 0) for name in ("sent", "received", "send_errors")}
+        counts["channel"] = self._channel()
         counts["radio_restarts"] = radio.restarts if radio else 0
         counts["dropped"], counts["peers"] = (radio.dropped(), radio.peers()) if radio else (0, 0)
-        counts["probes_heard"] = self._probes_heard
+        counts["probes_heard"], counts["radio_memory"] = self._probes_heard, free_memory()
         return counts
+
+    def _channel(self) -> int:
+        return self.badge.pack.settings.get("channel", 1) if self.badge.pack else 1
 
     def _power_radio(self) -> None:
         self.starts.trying()
@@ -154,7 +163,7 @@ class App:
         if self.starts.rest_ms():  # sending draws the highest current
             txpower_dbm = min(txpower_dbm or _WEAK_TXPOWER_DBM, _WEAK_TXPOWER_DBM)
         self.radio = Radio(txpower_dbm)
-        self.radio.start(b"\x02" + os.urandom(5))
+        self.radio.start(b"\x02" + os.urandom(5), 1)
         self.radio.stop()
         self._trial_ends = self._rest_until + _TRIAL_MS
 
@@ -182,8 +191,7 @@ class App:
         if wanted and not (radio and radio.on):
             if not radio:
                 self._power_radio()
-            self.radio.channel = badge.pack.settings.get("channel", 1)
-            self.radio.start(core.address)
+            self.radio.start(core.address, self._channel())
             return True
         return unread
 
@@ -191,7 +199,7 @@ class App:
         radio, core, started = self.radio, self.badge.core, time.ticks_ms()
         frame, waiting = radio.frame, radio.waiting()
         for _ in range(min(waiting, core.FRAMES_PER_PASS)):
-            length = radio.peers() < self._most_peers and radio.read()
+            length = radio.peers() < _MOST_PEERS and radio.read()
             if not length:
                 return False
             waiting -= 1
@@ -225,9 +233,9 @@ class App:
 
     def _present(self) -> None:
         badge = self.badge
-        if badge.menu.changed and self._display:
+        if badge.menu.changed and self.display:
             try:
-                self._display.show() if badge.menu.page else self._display.sleep()
+                self.display.show() if badge.menu.page else self.display.sleep()
             except OSError:  # a loose wire: the next page tries again
                 pass
         if badge.menu.changed:
@@ -252,18 +260,20 @@ class App:
             if badge.problem is not _RESTING:
                 badge.save()
                 badge.warn(_RESTING)
-        if radio and radio.received and radio.silences >= _SILENCES_TO_RESET:
+        if radio and radio.received and (radio.silences >= _SILENCES_TO_RESET or radio.starved()):
             self._reset_when_idle(urgent=False)  # gives Wi-Fi back the memory that the heap took
         self._unload()
 
     def _unload(self) -> None:
-        """Drop code that is seldom used. It holds no viper, which only a reset would free."""
-        for name in _ON_DEMAND:
-            if "readalike_badge." + name in sys.modules:
-                package, _, module = ("readalike_badge." + name).rpartition(".")
-                if not (name == "meeting" and self.badge.core and self.badge.core.meeting):
-                    del sys.modules[package + "." + module]
-                    delattr(sys.modules[package], module)
+        """Drop code that is not in use. It holds no viper, which only a reset would free."""
+        badge = self.badge
+        _drop(*_ON_DEMAND + _FOR_TALKS)  # a page that is up keeps what it needs of these
+        if not (badge.menu.page or badge.menu.unseen or badge.problem):
+            _drop("shell.pages", "shell.screens", "shell.lettering", "shell.font")
+        if not (badge.core and badge.core.meeting):
+            _drop("meeting")
+        if not badge.report:
+            _drop("shell.console")
         gc.collect()
 
     def _reset_when_idle(self, urgent: bool) -> None:
@@ -284,11 +294,18 @@ class App:
 
     def _wait(self, wait_ms: int) -> None:
         badge, buttons = self.badge, self._buttons
-        lit = self._display and badge.menu.page
+        lit = self.display and badge.menu.page
         awake = lit or badge.report or badge.uptime_ms < self._awake_until or buttons.busy()
-        if awake or wait_ms < 2 * _POLL_MS or (self.radio and self.radio.on):
-            time.sleep_ms(min(wait_ms, _POLL_MS))
+        if wait_ms <= _TICK_MS:
+            time.sleep_ms(wait_ms)
             return
+        if awake or (self.radio and self.radio.on):
+            self._serial.ipoll(1)  # type: ignore[attr-defined]  # rests for a tick, where sleep_ms spins
+            return
+        if self._may_be_plugged_in and parts.usb_is_live(self.board.get("usb_frame_register")):
+            self._awake_until = badge.uptime_ms + _AWAKE_AT_START_MS
+            return
+        self._may_be_plugged_in = False
         started, wait_ms = time.ticks_ms(), min(wait_ms, _LONGEST_SLEEP_MS)
         while not buttons.busy():
             left_ms = wait_ms - time.ticks_diff(time.ticks_ms(), started)
@@ -297,6 +314,23 @@ class App:
             machine.lightsleep(left_ms if buttons.wake_from_sleep else min(left_ms, _BUTTON_SLEEP_MS))
             if buttons.wake_from_sleep:
                 break
+
+
+def _drop(*names: str) -> None:
+    for name in names:
+        package, _, module = ("readalike_badge." + name).rpartition(".")
+        if sys.modules.pop(package + "." + module, None):
+            delattr(sys.modules[package], module)
+
+
+def _drop_constructors(app: App) -> None:
+    """There is one of each of these, so the code that made it is 3 KB of heap that nothing will run again."""
+    badge = app.badge
+    core = badge.core
+    once = [app, app.radio, app.display, badge, badge.menu]
+    for part in once + ([core, core.attention, core.schedule, badge.pack] if core else []):
+        if part:
+            type(part).__init__ = None  # `del` would leave it in the slot
 
 
 def _open_display(config: "dict | None") -> "tuple[Any, str]":

@@ -6,7 +6,6 @@ from .. import events
 from ..native import const
 from ..summary import STRICTNESS
 from ..ticks import diff
-from . import pages
 from .menu import Menu
 from .records import NewerFormat
 from .storage import Folder, Inbox
@@ -34,7 +33,8 @@ class Badge:
         self.wiping = self.chirp = False
         self.report: Callable[[str, dict], None] | None = None
         self.counters: Callable[[], dict] = dict
-        self.menu = Menu(surface, lambda: pages.home(self))
+        self.feed: Callable[[], object] = int  # the watchdog, for work that takes seconds
+        self.menu = Menu(surface, lambda: _pages().home(self))
         self.data, self._pack_files = Folder(root + "/data"), Folder(root + "/pack")
         self.core: Any = None
         self.pack: Any = None
@@ -55,12 +55,16 @@ class Badge:
         try:
             from ..core import Core
             from ..kernel import self_test
-            from ..pack import Pack
+            from ..pack import PROGRAMME, Pack
         except (ImportError, ValueError):
             raise ValueError("The firmware is damaged, or made for another chip. Flash again.")
         if not self_test():
             raise ValueError("The kernel failed its self-test. Flash again.")
         self.pack = Pack(self._pack_files.readinto)
+        if self.pack.piece(PROGRAMME):
+            from ..talks.picked import PickedPack
+
+            self.pack = PickedPack(self._pack_files.readinto, self.data.readinto)
         self.core = Core(self.pack, self.now, os.urandom, state=self.data.read("state") or None)
         if self.data.size("settings") and not self._saved:  # damaged: it may have said to keep silent
             self.choose("listen_only", True)
@@ -115,7 +119,7 @@ class Badge:
         return frames
 
     def blink(self) -> "Blink | None":
-        return self.menu.blink() or (pages.PROBLEM_BLINK if self.problem else None)
+        return self.menu.blink() or (_pages().PROBLEM_BLINK if self.problem else None)
 
     def save(self) -> None:
         if self.core:
@@ -125,16 +129,16 @@ class Badge:
         if kind == events.ALERT:
             value["own_document"] = value.pop("own") or ""
             self._keep("alert", value)
-            self.menu.announce(self.now, pages.alert(self, value))
+            self.menu.announce(self.now, _pages().alert(self, value))
             self.chirp = self.setting("sound")
         elif kind == events.CARD:
             self._keep("swap", value)
             self.menu.unseen = None
-            self.menu.interrupt(self.now, pages.find(value))
+            self.menu.interrupt(self.now, _pages().find(value))
         elif kind == events.MEETING:
             if not self.menu.pinned and value["state"] == "waved":
                 self.chirp = self.setting("sound")
-            self.menu.pin(self.now, None if value["state"] == "ended" else pages.meeting(self, value))
+            self.menu.pin(self.now, None if value["state"] == "ended" else _pages().meeting(self, value))
             self._tell("wave", value)
         elif kind == events.NOTICE:
             self._notice(value["about"], value["detail"])
@@ -144,7 +148,7 @@ class Badge:
             self.save()
 
     def _notice(self, about: str, detail: str) -> None:
-        page = pages.notice(about)
+        page = _pages().notice(about)
         self.notice = page.title
         noticed = self._saved.get("noticed", [])
         self._tell("notice", {"about": about, "text": page.title + ". " + page.text[0]})
@@ -173,3 +177,10 @@ class Badge:
         except (OSError, NewerFormat):
             self.warn("The flash is full or failing. Run 'readalike sync'.")
             return None
+
+
+def _pages() -> "Any":
+    """Imported at each use, so that a dark badge need not hold them."""
+    from . import pages
+
+    return pages

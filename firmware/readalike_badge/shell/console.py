@@ -6,8 +6,10 @@ import sys
 import time
 from binascii import hexlify, unhexlify
 
+import machine
+
 from ..native import NATIVE, const
-from . import VERSION
+from . import VERSION, WATCHDOG_MS
 from .records import LINE_PREFIX
 
 TYPE_CHECKING = False
@@ -18,6 +20,7 @@ PROTOCOL = 1
 _KERNEL = "viper" if NATIVE else "plain"
 _SERIAL_NEIGHBOUR = b"\x02serial"[:6]
 _KERNEL_ROUNDS = const(200)
+_VERIFY_MS = const(120_000)  # the largest pack is 1.7 MB
 
 
 def say(event: str, fields: dict) -> None:
@@ -67,6 +70,8 @@ def status(app: "App") -> dict:
         pack=hexlify(pack.id).decode() if pack else None,
         tables=[hexlify(table.id).decode() for table in pack.tables] if pack else [],
         shared=pack.shared if pack else 0,
+        talks=pack.talks if pack else 0,
+        can_pick=bool(badge.menu.surface and app.board.get("buttons")),
         neighbours=core.neighbours() if core else 0,
         core=core.counters if core else {},
         inbox=len(badge.inbox),
@@ -92,17 +97,11 @@ def _self_test(app: "App") -> dict:
         weigh(planes, 0, planes, 0, 4)
     kernel_us = time.ticks_diff(time.ticks_us(), started) / _KERNEL_ROUNDS
     pack_ok = bool(app.badge.pack)
+    machine.WDT(timeout=_VERIFY_MS)
     try:
         if pack_ok:
             app.badge.pack.verify()
     except ValueError:
         pack_ok = False
-    gc.collect()
-    free_heap = gc.mem_free()  # type: ignore[attr-defined]
-    return {
-        "ok": self_test(),
-        "kernel": _KERNEL,
-        "kernel_us": kernel_us,
-        "pack_ok": pack_ok,
-        "free_heap": free_heap,
-    }
+    machine.WDT(timeout=WATCHDOG_MS)
+    return {"ok": self_test(), "kernel": _KERNEL, "kernel_us": kernel_us, "pack_ok": pack_ok}

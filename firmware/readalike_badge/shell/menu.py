@@ -23,6 +23,9 @@ _REACTION_MS = const(1000)  # a hold that ends this soon was meant for the page 
 class Page:
     """What to show, and where each press leads. An action returns the next page, or None to close."""
 
+    lit_ms = LIT_AFTER_PRESS_MS
+    paint: "Callable[[Surface], None] | None" = None  # for a page that draws itself
+
     def __init__(
         self,
         title: str,
@@ -81,6 +84,7 @@ class Menu:
         label, action = page.options[self.position] if page.options else page.hold if long else page.tap
         if label:
             self._show(action() if action else None)
+            self._close_at = add(now, (self.page or page).lit_ms)
 
     def announce(self, now: int, page: Page, remind: bool = True) -> None:
         """Put up a page that nobody asked for. If the wearer is busy with another, it waits its turn."""
@@ -128,6 +132,9 @@ class Menu:
         self.position, self.changed = position, True
         if not page:
             self._in_use = False
+        elif self.surface and page.paint:
+            page.paint(self.surface)
+            self._more = False
         elif self.surface:
             from .screens import draw
 

@@ -32,6 +32,10 @@ def home(badge: "Badge") -> Page:
     menu = ("menu", lambda: _settings(badge))
     if badge.problem:
         return Page("Problem", [badge.problem], tap=menu, colour=RED, blink=PROBLEM_BLINK, corner=battery)
+    if badge.pack.talks and not badge.pack.shared and badge.menu.surface:
+        from ..talks.pages import invitation
+
+        return invitation(badge, menu)
     muted_s = core.muted_s()
     on_air = "Listening only" if core.listen_only else "%d on the air" % badge.pack.shared
     text = [
@@ -65,6 +69,9 @@ def find(found: dict) -> Page:
         return Page("Swapped", text, colour=GREEN, blink=(GREEN, 1, 1500, 3000))
     own = found["own_document"] and "Like your “%s”" % found["own_document"]
     text = [found["topic"] + ":", ", ".join(found["keywords"]), own]
+    if found.get("title"):  # a talk of the programme
+        same = found["title"] == found["own_document"]
+        text = ["%s picked “%s”" % ("You both" if same else "They", found["title"]), "" if same else own]
     if found.get("private"):
         text.append("Like a private document.")
     return Page("Pretend match" if found.get("pretend") else "A match nearby", text, colour=GREEN)

@@ -112,6 +112,15 @@ def chirp(pin: "int | None") -> None:
             drive(pin, 0)
 
 
+def usb_is_live(register: "int | None") -> bool:
+    """Whether a computer is on the chip's own USB: unlike a charger, it numbers a frame every millisecond."""
+    if register is None:
+        return False
+    before = machine.mem32[register]
+    time.sleep_ms(3)
+    return machine.mem32[register] != before
+
+
 def battery_percent(config: "dict | None") -> "int | None":
     """None if there is no cell to measure, or the reading is impossible."""
     if not config:

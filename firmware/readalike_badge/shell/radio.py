@@ -1,27 +1,35 @@
 """ESP-NOW broadcast, and the recovery from each way in which it is known to fail."""
 
+import struct
 import time
 
+import esp32
 import espnow
 import network
+import uctypes
 
 from ..native import const
+from . import LEAST_FREE_BYTES
 
 _BROADCAST = b"\xff" * 6
 _RING_BYTES = const(4096)  # sixteen full frames
+_LOCKED = const(2)
 _SEND_WAIT_MS = const(30)
 _SILENCE_MS = const(300_000)  # reception can stop with no error, which looks like an empty room
+
+
+def free_memory() -> int:
+    """The bytes that are left for Wi-Fi. Python's heap grows out of the same memory."""
+    return sum(region[1] for region in esp32.idf_heap_info(esp32.HEAP_DATA))
 
 
 class Radio:
     def __init__(self, txpower_dbm: "float | None") -> None:
         self.on = False
         self.address = b""
-        self.channel = 1
         self.txpower_dbm = txpower_dbm
         self.sent = self.received = self.send_errors = self.restarts = 0
         self.silences = 0  # restarts in a row that brought no frame
-        self.frame: list = [None, bytearray(espnow.MAX_DATA_LEN), 0, 0]  # sender, bytes, dBm, arrival
         self._unread_from = 0
         self._heard_at = time.ticks_ms()
         self._healthy = False
@@ -30,8 +38,11 @@ class Radio:
         self._station.active(True)
         self._station.active(False)
         self._now = espnow.ESPNow()
+        # The module keeps a buffer of the right size for `irecv`, and a second would cost 1.5 KB.
+        buffer = getattr(self._now, "_data", (None, None))[1] or bytearray(espnow.MAX_DATA_LEN)
+        self.frame: list = [None, buffer, 0, 0]  # sender, bytes, dBm, arrival
 
-    def start(self, address: bytes) -> None:
+    def start(self, address: bytes, channel: int) -> None:
         station = self._station
         if address != self.address:
             self._close()  # ESP-NOW may have kept the old address
@@ -39,7 +50,7 @@ class Radio:
             self.address = address
         station.active(True)
         self.on = True
-        station.config(channel=self.channel)
+        station.config(channel=channel)
         station.config(pm=station.PM_NONE)
         if self.txpower_dbm:
             station.config(txpower=self.txpower_dbm)
@@ -62,6 +73,9 @@ class Radio:
     def stale(self) -> bool:
         """Whether a radio that never sleeps should be started afresh."""
         return time.ticks_diff(time.ticks_ms(), self._heard_at) > _SILENCE_MS
+
+    def starved(self) -> bool:
+        return free_memory() < LEAST_FREE_BYTES
 
     def waiting(self) -> int:
         """Frames that are whole. Reading more could catch one that the other core is still storing."""
@@ -93,8 +107,21 @@ class Radio:
         return True
 
     def peers(self) -> int:
-        """Senders that the driver remembers. Each costs heap until the next reset."""
+        """Senders that the driver remembers. Each costs some 72 bytes of heap."""
         return len(self._now.peers_table)
+
+    def forget_peers(self) -> None:
+        """Empty the driver's list of senders, which it locks against Python but only needs for one read.
+
+        A dict's second word holds its length and three flags, and the lock is the second flag. On an
+        interpreter where that word reads otherwise, nothing is touched, and only a reset frees the list.
+        """
+        table = self._now.peers_table
+        size = struct.calcsize("P")
+        word = uctypes.bytearray_at(id(table) + size, size)
+        if int.from_bytes(word, "little") | 1 == len(table) << 3 | _LOCKED | 1:
+            word[0] ^= _LOCKED
+            table.clear()
 
     def dropped(self) -> int:
         return self._now.stats()[4]

@@ -1,7 +1,8 @@
 """Lays a page out on a surface: a coloured heading, text or a list to choose from, and the button's uses."""
 
 from ..native import const
-from .surface import Surface, measure, wrap
+from .lettering import measure, wrap, write
+from .surface import Surface
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,7 +22,7 @@ def draw(surface: Surface, page: "Page", position: int) -> bool:
     _row(surface, 1, page.title, "%d/%d" % (position + 1, len(page.options)) if page.options else page.corner)
     if page.word:
         scale = 2 if measure(page.word) * 2 <= width else 1
-        surface.text((width - measure(page.word) * scale) // 2, 11, page.word, scale)
+        write(surface, (width - measure(page.word) * scale) // 2, 11, page.word, scale)
 
     top = heading + 3
     room = (footer - top - 1) // _PITCH
@@ -33,7 +34,7 @@ def draw(surface: Surface, page: "Page", position: int) -> bool:
         lines = [line for paragraph in page.text for line in wrap(paragraph, width - _MARGIN)]
         first = min(position, max(len(lines) - 1, 0) // room) * room
     for row, line in enumerate(lines[first : first + room]):
-        surface.text(_MARGIN, top + row * _PITCH, line)
+        write(surface, _MARGIN, top + row * _PITCH, line)
 
     more = not page.options and first + room < len(lines)
     surface.flip(0, footer - 2, width, 1)
@@ -43,5 +44,5 @@ def draw(surface: Surface, page: "Page", position: int) -> bool:
 
 
 def _row(surface: Surface, y: int, left: str, right: str) -> None:
-    surface.text(_MARGIN, y, left)
-    surface.text(surface.width - measure(right) - 1, y, right)
+    write(surface, _MARGIN, y, left)
+    write(surface, surface.width - measure(right) - 1, y, right)

@@ -18,6 +18,8 @@ def main_menu(badge: "Badge") -> Page:
     options: list[Choice] = []
     if screen:
         options.append(("Inbox (%d)" % len(badge.inbox), lambda: inbox(badge)))
+    if screen and badge.core and badge.pack.talks:
+        options += [("Pick talks", lambda: _pick_talks(badge)), ("Finds as QR codes", lambda: _codes(badge))]
     if badge.core:
         options += [
             _cycle(badge, "Listen only", "listen_only", (False, True)),
@@ -28,6 +30,18 @@ def main_menu(badge: "Badge") -> Page:
         options.append(("About", lambda: _about(badge)))
     options += [("Wipe…", lambda: _ask_wipe(badge)), ("Close", None)]
     return Page("Menu", options=options)
+
+
+def _pick_talks(badge: "Badge") -> Page:
+    from ..talks.pages import track
+
+    return track(badge)
+
+
+def _codes(badge: "Badge") -> Page:
+    from ..talks.finds import codes
+
+    return codes(badge)
 
 
 def _cycle(badge: "Badge", label: str, name: str, values: tuple) -> "Choice":

@@ -5,6 +5,10 @@ from binascii import hexlify
 
 from . import records
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
 # Some 400 alerts. The last part is kept for swapped cards, which cannot be had again.
 ALERTS_BYTES = 160 * 1024
 INBOX_BYTES = 192 * 1024
@@ -47,9 +51,13 @@ class Folder:
             self._open = []
 
     def replace(self, name: str, data: bytes) -> None:
+        self.replace_with(name, (data,))
+
+    def replace_with(self, name: str, parts: "Iterable[bytes | bytearray]") -> None:
         draft = self.path + "draft"
         with open(draft, "wb") as file:
-            file.write(data)
+            for part in parts:
+                file.write(part)
         getattr(os, "replace", os.rename)(draft, self.path + name)
 
     def load(self, name: str) -> dict:

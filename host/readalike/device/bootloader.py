@@ -1,17 +1,19 @@
 """A chip's own bootloader, through esptool: what the chip is, and writing MicroPython to it."""
 
 import re
-import tempfile
+import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from readalike.device import images, programs
+from readalike.device import images, ports, programs
 from readalike.device.ports import BAUD, Port
 from readalike.errors import ReadalikeError
 
 CONNECT_S = 30.0
 _ERASE_S = 150.0  # esptool allows a whole chip 120 s, and prints nothing meanwhile
+_RETURN_S = 5.0
+_CONNECTED = re.compile(r"^Connected to (\S+) on", re.MULTILINE)
 _FAST_BAUD = 460_800
 _MIN_FLASH_MB = 4
 _START_BYTES = 0x11000  # the bootloader, the partition table and the first block of any program
@@ -29,8 +31,11 @@ class Found:
 
 def identify(port: Port) -> Found:
     succeeded, text = _esptool(port, *_STAY, "flash-id")
-    named = re.search(r"^Connected to (\S+) on", text, re.MULTILINE)
-    if not named:
+    if not _CONNECTED.search(text) and port.vendor == ports.ESPRESSIF:
+        # The reset took away the port that MicroPython makes on an S3, and the bootloader brings its own.
+        ports.close(port.open_when_back(0, time.monotonic() + _RETURN_S))
+        succeeded, text = _esptool(port, *_STAY, "flash-id")
+    if not (named := _CONNECTED.search(text)):
         raise _no_bootloader(port)
     chip = images.chip_in(named[1])
     if not succeeded:
@@ -42,8 +47,8 @@ def identify(port: Port) -> Found:
             f"Use one with {_MIN_FLASH_MB} MB or more."
         )
     usb = re.search(r"^USB mode: +(\S+)", text, re.MULTILINE)
-    with tempfile.TemporaryDirectory(prefix="readalike-") as folder:
-        erased = Path(folder, "erased.bin")
+    with programs.scratch() as folder:
+        erased = folder / "erased.bin"
         erased.write_bytes(b"\xff" * _START_BYTES)
         blank, _ = _esptool(port, "--chip", chip.name, *_STAY, "verify-flash", "0", str(erased))
     return Found(chip, blank, usb[1] if usb else "")

@@ -14,7 +14,9 @@ Event = dict[str, Any]
 
 PATIENCE_S = 8.0  # longer than a sleeping badge stays deaf
 START_S = 30.0  # a first start formats the flash, or builds the badge's state
-_REPEAT_S = 0.1  # bytes sent during light sleep are lost, so a call is repeated until it is answered
+_REPEAT_S = 0.06  # light sleep loses what is sent, so a whole call must fall within a wake of 0.1 s
+# Native USB loses nothing, but a board stops taking bytes, Ctrl-C too, once 259 of them lie unread.
+_NATIVE_REPEAT_S = 1.0
 _INTERRUPT_S = 1.5  # rarely, or a second Ctrl-C would break into the program's handling of the first
 _READ_S = 0.02
 _RENEW_S = 5.0  # a badge streams events for 30 s after each command
@@ -39,6 +41,7 @@ class Console:
     def __init__(self, port: ports.Port, *, wait_s: float = 0) -> None:
         self.port = port
         self._line = port.open_when_back(_READ_S, time.monotonic() + wait_s)
+        self._repeat_s = _NATIVE_REPEAT_S if port.vendor == ports.ESPRESSIF else _REPEAT_S
         self._unfinished = b""
         self._lines: list[bytes] = []
         self._last_error = ""
@@ -100,10 +103,10 @@ class Console:
         self._write(b"\x04")
         self._wait_for(b"soft reboot")
 
-    def ask(self, command: str, *answers: str) -> Event:
+    def ask(self, command: str, *answers: str, patience_s: float | None = None) -> Event:
         """Send a command to a badge that is awake, and wait for an event of one of these kinds."""
         self._write(f"\n{command}\n".encode())
-        deadline = time.monotonic() + PATIENCE_S
+        deadline = time.monotonic() + (patience_s or PATIENCE_S)
         while time.monotonic() < deadline:
             if (event := records.read_line(self._read_line())) and event.get("event") in answers:
                 return event
@@ -120,7 +123,7 @@ class Console:
         while (now := time.monotonic()) < end:
             if now - heard_at > _RENEW_S + PATIENCE_S:
                 raise no_answer(self.port)
-            if now - heard_at > _RENEW_S and now - called_at > _REPEAT_S:
+            if now - heard_at > _RENEW_S and now - called_at > self._repeat_s:
                 self._write(_CALL)
                 called_at = now
             if event := records.read_line(self._read_line()):
@@ -134,12 +137,13 @@ class Console:
             try:
                 if now >= call_at and not self._lines:
                     self._write(_CALL)
-                    call_at = now + _REPEAT_S
+                    call_at = now + self._repeat_s
                 line = self._read_line()
             except ports.PortGone:
                 ports.close(self._line)
                 self._line = self.port.open_when_back(_READ_S, deadline)
                 time.sleep(_REPEAT_S)
+                call_at = 0.0
             else:
                 yield line
 

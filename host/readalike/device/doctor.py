@@ -15,8 +15,9 @@ from readalike.finds import FindStore
 from readalike.library import Library
 from readalike.settings import Settings
 from readalike.terminal import counted
+from readalike_badge.shell import LEAST_FREE_BYTES
 
-LOW_HEAP_BYTES = 12_000  # below this, Wi-Fi can starve and reception stops without an error
+SELF_TEST_S = 60.0  # the badge hashes its whole pack
 PROBE_S = 11.0  # a badge sends its test frames over ten seconds
 
 
@@ -43,7 +44,7 @@ def check_badge(line: Console) -> Iterator[Check]:
     yield Check("badge", True, "firmware {version}, MicroPython {micropython}, {board}".format_map(status))
     if status["last_crash"]:
         yield Check("last crash", None, status["last_crash"])
-    test = line.ask("selftest", "selftest")
+    test = line.ask("selftest", "selftest", patience_s=SELF_TEST_S)
     if status["problem"] or not test["pack_ok"]:
         yield Check("state", False, status["problem"] or "The pack is damaged. Run 'readalike sync'.")
     else:
@@ -55,9 +56,10 @@ def check_badge(line: Console) -> Iterator[Check]:
         test["ok"],
         speed if test["ok"] else "It computes wrongly. Run 'readalike flash --reinstall'.",
     )
-    roomy = test["free_heap"] >= LOW_HEAP_BYTES
+    roomy = status["radio_memory"] >= LEAST_FREE_BYTES
     advice = "" if roomy else ". Reception may stop: press the reset button."
-    yield Check("heap", roomy, f"{test['free_heap'] // 1024:,} KB free{advice}")
+    free = f"{status['free_heap'] // 1024:,} KB free, and {status['radio_memory'] // 1024:,} KB for Wi-Fi"
+    yield Check("heap", roomy, f"{free}{advice}")
     sends = status["sent"] > 0 or not status["send_errors"]
     counters = (
         "channel {channel}, {sent} sent, {received} received, {dropped} dropped, "

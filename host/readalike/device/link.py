@@ -1,10 +1,8 @@
 """The link to one board: steps through mpremote, and the badge's console before and after them."""
 
 import re
-import tempfile
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import TypeVar
 
 from readalike.device import console, layout, ports, programs, steps
@@ -126,18 +124,16 @@ class Link:
         """All that the board prints for some scripts, which one mpremote process sends."""
         self.port.find_again()
         arguments = ["connect", f"port:{self.port.device}", "sleep", str(self._settle_s)]
-        with tempfile.TemporaryDirectory(prefix="readalike-") as folder:
+        with programs.scratch() as folder:
             for number, script in enumerate(scripts):
-                Path(folder, str(number)).write_bytes(script)
+                (folder / str(number)).write_bytes(script)
                 arguments += ["+", "run", str(number)]  # short, for Windows' limit on a command line
 
             def count(line: bytes) -> None:
                 advance(int(line[9:].startswith(b'["done"')))
 
             quiet_s = QUIET_S + self._settle_s
-            return programs.run(
-                "mpremote", arguments, quiet_s=quiet_s, folder=Path(folder), on_line=count
-            ).output
+            return programs.run("mpremote", arguments, quiet_s=quiet_s, folder=folder, on_line=count).output
 
     def _explain(self, output: bytes) -> ReadalikeError:
         if re.search(rb"^OSError: (28|\[Errno 28\])", output, re.MULTILINE):

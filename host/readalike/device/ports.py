@@ -15,9 +15,10 @@ from readalike.errors import ReadalikeError, require
 
 BAUD = 115_200
 VIRTUAL = "virtual"
+ESPRESSIF = 0x303A
 _SILICON_LABS = 0x10C4
 # Espressif's native USB, and the makers of the bridges on ESP32 boards: Silicon Labs, WCH and FTDI.
-_VENDORS = (0x303A, _SILICON_LABS, 0x1A86, 0x0403)
+_VENDORS = (ESPRESSIF, _SILICON_LABS, 0x1A86, 0x0403)
 _MAX_VIRTUAL_BOARDS = 100
 
 
@@ -133,7 +134,13 @@ def attach(name: str | None = None, among: Sequence[Port] | None = None) -> Iter
             yield Port(name, board.device, virtual=True)
     else:
         listed = usb_ports() if among is None else among
-        yield next((replace(port) for port in listed if port.device == name), Port(name, name))
+        yield next((replace(port) for port in listed if _same(port.device, name)), Port(name, name))
+
+
+def _same(device: str, name: str) -> bool:
+    """Also by another of its names: com3 for COM3, a link in /dev/serial, or macOS's tty. for cu."""
+    target = os.path.realpath(name) if name.startswith("/") else name.removeprefix("\\\\.\\").upper()
+    return device in (name, target.replace("/dev/tty.", "/dev/cu."))
 
 
 def _explain(port: Port, error: Exception) -> ReadalikeError:

@@ -4,8 +4,10 @@ import os
 import queue
 import subprocess
 import sys
+import tempfile
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
@@ -14,12 +16,20 @@ from typing import IO
 from readalike.errors import require
 
 _MAX_OUTPUT_BYTES = 8 << 20  # more than a board's whole flash, encoded
+_FOREIGN_VARIABLES = ("ESPTOOL_", "FORCE_COLOR", "TTY_COMPATIBLE")
 
 
 @dataclass(frozen=True)
 class Outcome:
     succeeded: bool
     output: bytes  # standard output and error together
+
+
+@contextmanager
+def scratch() -> Iterator[Path]:
+    """A folder for a program's files. On Windows, one that was just killed may still hold them."""
+    with tempfile.TemporaryDirectory(prefix="readalike-", ignore_cleanup_errors=True) as folder:
+        yield Path(folder)
 
 
 def run(
@@ -34,11 +44,13 @@ def run(
     if not find_spec(program):
         require(program, "board")
     environment = {
-        **os.environ,
+        # ESP-IDF's users set these for their own projects, and a wrong ESPTOOL_CHIP would fail every call.
+        **{name: value for name, value in os.environ.items() if not name.startswith(_FOREIGN_VARIABLES)},
         "NO_COLOR": "1",
         "COLUMNS": "400",
         "PYTHONUNBUFFERED": "1",
-        "ESPTOOL_OPEN_PORT_ATTEMPTS": "30",  # native USB is gone for a moment after each reset
+        "PYTHONIOENCODING": "utf-8",  # a pipe on Windows has a code page without the progress bar's signs
+        "ESPTOOL_OPEN_PORT_ATTEMPTS": "30",  # with --chip: native USB is gone for a moment after each reset
     }
     process = subprocess.Popen(
         [sys.executable, "-P", "-m", program, *arguments],

@@ -29,6 +29,7 @@ if sys.platform != "win32":
 
 _RAW_PROMPT = b"raw REPL; CTRL-B to exit\r\n>"
 _PROMPT = b">>> "
+_SLEPT_THROUGH = b"\0"  # the stand-ins' answer to a Ctrl-C that light sleep has lost
 _OLDEST = (1, 27)  # the first whose unix port has a raw REPL
 _PROMPT_WAIT_S = 5.0
 _RESTART_S = 0.05  # so that a board which fails at every start does not spin
@@ -164,13 +165,13 @@ class VirtualBoard:
             _send(self._board, before)
             self._process.send_signal(signal.SIGINT)
             # The REPL discards what is waiting when it starts to read, so the rest must come after that.
-            self._to_host(self._await(b"\x04>" if self._in_raw_repl else _PROMPT))
+            self._to_host(self._await(b"\x04>" if self._in_raw_repl else _PROMPT, _SLEPT_THROUGH))
             data = after
         _send(self._board, data)
 
-    def _await(self, prompt: bytes) -> bytes:
+    def _await(self, *endings: bytes) -> bytes:
         heard, deadline = b"", time.monotonic() + _PROMPT_WAIT_S
-        while not heard.endswith(prompt) and time.monotonic() < deadline and self._process.poll() is None:
+        while not heard.endswith(endings) and time.monotonic() < deadline and self._process.poll() is None:
             if select.select([self._board], [], [], 0.02)[0]:
                 heard += self._from_board()
         return heard

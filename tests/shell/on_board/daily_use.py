@@ -31,7 +31,8 @@ def a_sleeping_badge_alerts_on_a_neighbour(board):
     assert not (any(chip.led()) or (chip.panel and chip.panel.lit()))
     yield from alert()
     assert inbox()[0]["topic"] == "Space" and inbox()[0]["own_document"].startswith("Space")
-    assert (yield from flashes(1000)) == (4 if "led" in chip.board else 0)
+    count = yield from flashes(3000)  # four a second, but a start of the radio can join two
+    assert 9 <= count <= 13 if "led" in chip.board else not count, count
     assert not chip.panel or chip.panel.lit()
     assert chip.chirps == ("buzzer_pin" in chip.board)
     assert chip.slept_ms and not board.resets
@@ -45,6 +46,16 @@ def alone_it_sleeps_most_of_the_time_and_writes_nothing(board):
     yield 1_200_000
     assert chip.slept_ms - slept_ms > 0.88 * 1_200_000 and board.writes == writes
     assert len({address for address, _, _ in board.sent}) == 2
+
+
+@on("xiao-c3")
+def the_processor_rests_while_the_radio_listens(board):
+    yield ASLEEP_MS
+    board.app.badge.core.schedule.hold(board.app.badge.now, 10_000, True)
+    yield from until(lambda: chip.station, 10_000)
+    chip.spun_us = 0
+    yield 5000
+    assert chip.station and chip.spun_us < 500_000
 
 
 @on("heltec-v3")

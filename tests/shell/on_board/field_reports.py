@@ -43,6 +43,18 @@ def reception_that_stops_without_an_error_is_restarted(board):
     assert board.resets == ["soft"]
 
 
+@on("t-display")
+def a_heap_that_starves_wifi_is_given_back_before_reception_stops(board):
+    chip.version = (1, 29)
+    yield STARTED_MS
+    yield from keep_sending(b"noise", lambda: board.app.radio.received)
+    yield 160_000
+    assert not board.resets
+    chip.free_memory = 8000
+    yield from until(lambda: board.resets, 40_000, 1000)
+    assert board.resets == ["soft"]
+
+
 @on("c3-supermini")
 def a_buffer_error_cycles_the_radio_and_keeps_the_matches(board):
     chip.version = (1, 29)
@@ -190,6 +202,16 @@ def it_stays_awake_after_a_reset_and_after_a_press(board):
     assert chip.slept_ms == slept_ms
 
 
+@on("c3-supermini", "atoms3")
+def on_a_computers_native_usb_it_never_sleeps(board):
+    chip.usb_host = True
+    yield 70_000
+    assert chip.usb_host and not chip.slept_ms
+    chip.usb_host = False
+    yield 30_000
+    assert chip.slept_ms
+
+
 @on("c3-supermini")
 def a_weak_battery_is_given_rest_and_files_stay_whole(board):
     yield STARTED_MS
@@ -234,8 +256,26 @@ def an_empty_battery_rests_the_radio_until_it_is_charged(board):
 
 
 @on("xiao-c3")
-def the_peers_table_is_freed_by_a_reset_that_loses_nothing(board):
-    chip.version = (1, 29)
+def thousands_of_senders_cost_no_heap_and_no_reset(board):
+    yield STARTED_MS
+    board.app.probe()
+    yield from radio_is_on()
+    try:
+        driver().peers_table.clear()
+        raise AssertionError("the stand-in's table is not locked")
+    except TypeError:
+        pass
+    for number in range(2000):
+        chip.hear(b"\x02\x00" + number.to_bytes(4, "big"), b"noise")
+        yield 3
+        assert len(driver().peers_table) < 60
+    assert board.app.radio.received > 1900 and not board.resets
+    yield from alert()
+
+
+@on("xiao-c3")
+def a_peers_table_that_cannot_be_emptied_is_freed_by_a_reset_that_loses_nothing(board):
+    chip.version, chip.unfamiliar_dicts = (1, 29), True
     yield STARTED_MS
     yield from alert()
     board.app.badge.core.mute(3600)
@@ -247,7 +287,7 @@ def the_peers_table_is_freed_by_a_reset_that_loses_nothing(board):
             chip.hear(b"\x02\x00" + number.to_bytes(4, "big"), b"noise")
         yield 20
         most = max(most, len(driver().peers_table))
-    assert 1 <= len(board.resets) <= 3 and set(board.resets) == {"soft"} and most <= 400
+    assert 1 <= len(board.resets) <= 3 and set(board.resets) == {"soft"} and most <= 300
     yield STARTED_MS
     badge = board.app.badge
     assert len(inbox()) == 1 and badge.core.muted_s() > 3000 and badge.session == session

@@ -76,8 +76,11 @@ def a_find_made_during_a_sync_survives_it(board):
 def full_flash_is_reported_and_the_badge_still_alerts(board):
     yield STARTED_MS
     write("/large", bytes(4000 * (os.statvfs("/")[3] - 10)))
-    for number in range(os.statvfs("/")[3]):
-        write("/%d" % number, bytes(4000))
+    try:
+        for number in range(100):
+            write("/%d" % number, bytes(4000))
+    except OSError as error:
+        assert error.errno == 28
     board.app.badge.core.pretend()
     yield 100
     assert title(board) == "Pretend match"

@@ -25,7 +25,7 @@ class Chip:
         self.misuses: list[str] = []  # what would go wrong without an error on a real board
         self.on_send: Callable[[bytes, bytes, int], object] | None = None
         self.on_frame: Callable[[bytes, bytes, int], object] | None = None
-        self.slept_ms = self.chirps = self.radio_starts = 0
+        self.slept_ms = self.spun_us = self.chirps = self.radio_starts = 0
         self.panel: Any = Panel(board["display"]) if "display" in board else None
         # Faults.
         self.version = (1, 24)  # the oldest that is supported, and the one with the most traps
@@ -33,6 +33,9 @@ class Chip:
         self.sags = False  # the supply fails when Wi-Fi starts
         self.highest_txpower = board.get("txpower_dbm", 21)
         self.loss = 0.0
+        self.unfamiliar_dicts = False
+        self.usb_host = False  # a computer is on the chip's own USB
+        self.free_memory = 40_000  # outside Python's heap
         self.power_on()
 
     def power_on(self) -> None:

@@ -7,6 +7,13 @@ if TYPE_CHECKING:
     from typing import Any
 
 WAKEUP_ALL_LOW = False
+HEAP_DATA = 4
+
+
+def idf_heap_info(capabilities: int) -> "list[tuple[int, int, int, int]]":
+    """For each region: its size, what is free, the largest free block, and the least that was ever free."""
+    half = chip.free_memory // 2
+    return [(113_840, half, half, half), (80_000, half, half, half)]
 
 
 def _wake_on_gpio(pins: "Any", level: bool) -> None:

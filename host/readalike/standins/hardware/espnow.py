@@ -1,6 +1,9 @@
 """Stands in for `espnow`, with the traps of MicroPython 1.24 to 1.28 on a chip of two cores."""
 
 import random
+import struct
+
+import uctypes
 
 from .chip import FACTORY_MAC, chip
 from .ticks import stamp_ms
@@ -16,21 +19,33 @@ _LOSS_WHEN_SAVING_POWER = 0.9
 
 
 class _LockedPeers(dict):
+    """The table of an interpreter whose dicts are laid out in some other way."""
+
     def _refuse(self, *_: object) -> "Any":
         raise TypeError("the peers table is read-only")
 
     clear = pop = popitem = __delitem__ = _refuse  # type: ignore[assignment]
 
 
+def _lock(table: dict, locked: bool) -> None:
+    """Set or clear the interpreter's own `is_fixed` flag, as the driver does in C."""
+    if type(table) is dict:
+        flags = uctypes.bytearray_at(id(table) + struct.calcsize("P"), 1)
+        flags[0] = flags[0] & ~2 | 2 * locked
+
+
 class Driver:
     """The one native object behind every `ESPNow()`."""
 
     def __init__(self) -> None:
-        self.peers_table = _LockedPeers()
+        self.peers_table = _LockedPeers() if chip.unfamiliar_dicts else {}
+        _lock(self.peers_table, True)
         self.out_of_step = False  # every read fails, until the driver is started again
         self.jammed = False  # every send fails, likewise
         self.starts = 0
         self._ring_bytes = 526
+        self._data = [None, bytearray(MAX_DATA_LEN)]  # the Python wrapper's, for `irecv`
+        self._longer = bytearray(0 if chip.version < (1, 29) else 1470 - MAX_DATA_LEN)  # for the heap's sake
         self._ring: bytearray | None = None  # only for its place on the heap
         self._frames: list[tuple[bytes, bytes, int, int]] = []
         self._whole = 0
@@ -104,7 +119,9 @@ class Driver:
         if self.out_of_step:
             raise ValueError("ESPNow.recv(): buffer error")
         self._whole -= 1
-        self.peers_table[mac] = [rssi, arrival_ms]
+        _lock(self.peers_table, False)
+        self.peers_table[mac] = [rssi, arrival_ms & 0xFFFFFF]
+        _lock(self.peers_table, True)
         into[0], into[1][:] = mac, frame
         if len(into) >= 4:
             into[2], into[3] = rssi, arrival_ms

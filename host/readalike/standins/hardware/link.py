@@ -4,6 +4,8 @@ A datagram is `P`, a button and whether it is held; or `F`, a channel, a signal 
 frame. Each running board keeps a file named after its port fresh in the air folder.
 """
 
+# ruff: noqa: UP031 (this runs on MicroPython)
+
 import json
 import select
 import socket
@@ -67,6 +69,7 @@ class Link:
         except KeyboardInterrupt:
             if not asleep:
                 raise
+            sys.stdout.write("\0")  # for whoever waits for the prompt that an interrupt brings
         return self.now_us()
 
     def fed(self) -> None:

@@ -1,5 +1,7 @@
 """Stands in for `machine`."""
 
+# ruff: noqa: UP031 (this runs on MicroPython)
+
 from .chip import FACTORY_MAC, HardReset, chip
 
 TYPE_CHECKING = False
@@ -9,6 +11,7 @@ if TYPE_CHECKING:
 
 PWRON_RESET = 1
 _PINS = {"esp32": 40, "esp32s3": 49, "esp32c3": 22, "esp32c6": 31}
+_USB_FRAME_REGISTER = {"esp32s3": 0x60080808, "esp32c3": 0x60043024, "esp32c6": 0x6000F024}
 _DEFAULT_MISO = {"esp32": 12, "esp32s3": 13, "esp32c3": 2, "esp32c6": 2}
 
 
@@ -113,7 +116,18 @@ class WDT:
             chip.link.fed()
 
 
+class _Registers:
+    def __getitem__(self, address: int) -> int:
+        if address != _USB_FRAME_REGISTER.get(chip.kind):
+            raise HardReset("load fault")
+        return chip.now_ms() & 0x7FF if chip.usb_host else 0
+
+
+mem32 = _Registers()
+
+
 def lightsleep(ms: int) -> None:
+    chip.usb_host = False  # native USB is cut until the next reset
     if chip.station or chip.access_point:
         chip.misuses.append("light sleep with Wi-Fi on")
     for pin in chip.levels:

@@ -3,6 +3,8 @@
 A script is a generator. It looks at `board` and `chip`, acts on them, and yields the ms to let pass.
 """
 
+# ruff: noqa: B904, PTH102, PTH123 (this runs on MicroPython)
+
 import gc
 import json
 import os
@@ -11,7 +13,7 @@ import sys
 
 import vfs
 
-from . import esp32, espnow, install, machine, neopixel, network, panel, run  # noqa: F401
+from . import esp32, espnow, install, machine, neopixel, network, panel, polling, run  # noqa: F401
 from .chip import HardReset, chip
 
 TYPE_CHECKING = False
@@ -37,6 +39,13 @@ class _SeededOs:
 
     def urandom(self, count: int) -> bytes:
         return bytes(random.getrandbits(8) for _ in range(count))
+
+
+class _LazyGc:
+    """`gc`, collecting only when it must: here each collection scans the whole pretend flash as well."""
+
+    def __getattr__(self, name: str) -> "Any":
+        return (lambda *_: None) if name in ("threshold", "collect") else getattr(gc, name)
 
 
 class Flash:
@@ -78,7 +87,7 @@ class Flash:
 class Board:
     """`files` is a folder with what goes on the flash, and `config` the file that becomes /board.json."""
 
-    def __init__(self, files: str, config: str) -> None:
+    def __init__(self, files: str, config: str, true_heap: bool = False) -> None:
         with open(config) as file:
             wiring = json.load(file)
         self.memory, self.erased = bytearray(_BLOCKS * BLOCK_BYTES), b"\xff" * BLOCK_BYTES
@@ -98,6 +107,8 @@ class Board:
         chip.on_send = lambda *sent: self.sent.append(sent)
         random.seed(int(os.getenv("READALIKE_SEED") or 1))
         sys.modules["os"] = _SeededOs()  # type: ignore[assignment]
+        if not true_heap:
+            sys.modules["gc"] = _LazyGc()  # type: ignore[assignment]
 
     @property
     def app(self) -> "Any":

@@ -1,5 +1,7 @@
 """Starts the pretend board in real time. `standins.Bench.command` gives its arguments."""
 
+# ruff: noqa: PTH123 (this runs on MicroPython)
+
 import json
 import os
 import sys

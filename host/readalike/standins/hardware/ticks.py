@@ -2,6 +2,7 @@
 
 from .chip import chip
 
+TICK_US = 10_000  # of the operating system
 _PERIOD = 1 << 30
 _FIRST_WRAP_MS = 12_000
 _CALL_US = 50  # simulated time passes even in a loop that never sleeps
@@ -37,6 +38,7 @@ def time() -> int:
 
 
 def sleep_us(us: int) -> None:
+    chip.spun_us += min(max(us, 0), TICK_US)  # the last tick of any sleep is a busy loop
     chip.pass_time(max(us, 0))
 
 
