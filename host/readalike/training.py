@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import Any
 
@@ -22,11 +22,12 @@ class Recipe:
     name: str
     method: str = "semantic"
     paper_options: dict[str, Any] = field(default_factory=dict)
+    programme: bool = False  # take the rows for talks, even if the corpus does not look like a programme
 
 
 def train_table(corpus: Corpus, recipe: Recipe, mapper: Mapper = map) -> Table:
     """Train on a corpus, and attach its dictionary and, if it is a programme, its talks."""
-    talks = labelled_talks(corpus, terminal.note) if corpus.is_programme else []
+    talks = labelled_talks(corpus, terminal.note) if recipe.programme or corpus.is_programme else []
     rows: Iterable[Row] = [talk for talk in talks if talk.topic] or corpus
     with terminal.progress("Reading the corpus") as advance:
         table = fit(_reporting(rows, advance), recipe, mapper)
@@ -51,7 +52,7 @@ def labelled_talks(corpus: Corpus, note: Callable[[str], None] = lambda _line: N
     """A programme's talks, each with its topic, or with none if it cannot be judged."""
     from readalike.semantic.training.discovery import with_subjects
 
-    talks = list(corpus)
+    talks = [replace(row, track=row.track or row.topic) for row in corpus]
     if len(talks) > programme.MAX_TALKS:
         raise ReadalikeError(
             f"The programme has over {programme.MAX_TALKS:,} talks. Train from a labelled corpus."

@@ -183,6 +183,13 @@ def test_create_makes_a_private_file_with_a_key_of_its_own_and_the_talks(run, tm
     assert "1 talk (too little text to judge):\n- Eulen" in run("event", "show", tmp_path / "a.event")[1]
 
 
+def test_create_says_at_once_that_a_programme_is_too_long_for_a_badge(run, event, tmp_path):
+    for count in (500, 501):
+        programme.attach(event.table, [Row("moot birds", "Owls", "")] * count).save(tmp_path / "t")
+        errors = run("event", "create", "--table", tmp_path / "t", "-o", tmp_path / "e")[2]
+        assert ("only at the desk" in errors) == (count > 500)
+
+
 def test_creating_again_keeps_all_that_is_not_changed(run, event, event_file):
     before = event_file.read_bytes()
     assert "Changed" not in run("event", "create", "-o", event_file)[2]

@@ -96,6 +96,21 @@ def test_useless_tracks_are_explained_once_and_only_by_train(run, train, track, 
     assert not errors and "flatters" in output
 
 
+def test_texts_in_folders_become_talks_only_when_asked(run, talks, tmp_path):
+    for number, talk in enumerate(talks):
+        (folder := tmp_path / "talks" / talk.topic).mkdir(parents=True, exist_ok=True)
+        (folder / f"{number}.md").write_text(f"# {talk.title}\n\n{talk.text}", encoding="utf-8")
+    table = tmp_path / "t"
+    command = ("train", tmp_path / "talks", "-o", table, "--method", "paper")
+    assert run(*command)[0] == 0 and not programme.talks_of(Table.load(table))
+    assert "--programme" in run("event", "create", "--table", table, "-o", tmp_path / "e")[2]
+    assert "event create" in run(*command, "--programme")[1]
+    kept = programme.talks_of(Table.load(table))
+    assert Counter(talk.topic for talk in kept) == dict.fromkeys(FIELDS, 6) and not any(
+        programme.caveats(kept)
+    )
+
+
 def test_a_small_programme_gets_enough_topics_and_none_of_one_talk(talks):
     found = discovery.with_subjects([replace(talk, topic="") for talk in talks], lambda _line: None)
     sizes = Counter(talk.topic for talk in found)

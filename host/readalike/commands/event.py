@@ -76,7 +76,8 @@ def join(library: Library, event: Event) -> list[str]:
 def _create(args: argparse.Namespace) -> None:
     from readalike.commands.settings import typed_key
     from readalike.events.file import Event
-    from readalike.table import Table
+    from readalike.picking.packing import MAX_TALKS
+    from readalike.table.base import SHIPPED, Table
 
     if args.table and (Path(args.table).is_dir() or args.table.lower().endswith(_PROGRAMME_ENDINGS)):
         train = hints.command("train", args.table, "-o", f"{args.output.stem}.table")
@@ -97,7 +98,12 @@ def _create(args: argparse.Namespace) -> None:
     _tell(args, _facts(event) | {"file": str(args.output)}, f"Wrote {args.output}.", *_contents(event))
     if earlier and (changed := _differences(earlier, event)):
         terminal.note(f"Changed: {changed}. Flash again, or join again, whatever came from the earlier file.")
-    if any(not talk.topic for talk in event.talks):
+    talks = event.talks
+    if not talks and args.table not in (None, *SHIPPED):
+        terminal.note("If the table's texts are talks for wearers to pick, train it again with --programme.")
+    if sum(bool(talk.topic) for talk in talks) > MAX_TALKS:
+        terminal.note(f"A badge holds {MAX_TALKS} talks, so wearers can pick from these only at the desk.")
+    if any(not talk.topic for talk in talks):
         terminal.note(f"To list the talks that were left out: {hints.command('event', 'show', args.output)}")
     if event.group_key:
         terminal.note("The file holds the group key: whoever has it can read the event's broadcasts.")

@@ -20,6 +20,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--name", help="what badges call the table (if omitted: the corpus's name)")
     parser.add_argument(
+        "--programme",
+        action="store_true",
+        help="the texts are talks: copy them into the table, for wearers to pick (as for any schedule)",
+    )
+    parser.add_argument(
         "--encoder", metavar="FOLDER", help="take the encoder from here, and download nothing"
     )
     parser.add_argument("--cluster", metavar="ADDRESS", help="share the work on this Dask scheduler")
@@ -50,7 +55,8 @@ def run(args: argparse.Namespace) -> None:
 
     if args.encoder:
         os.environ[FOLDER_VARIABLE] = args.encoder
-    recipe = Recipe(args.name or args.corpus[0].resolve().name.partition(".")[0], method, chosen)
+    name = args.name or args.corpus[0].resolve().name.partition(".")[0]
+    recipe = Recipe(name, method, chosen, args.programme)
     with mapper_at(args.cluster) as mapper:
         table = train_table(Corpus(args.corpus, "train"), recipe, mapper)
     table.save(args.output)
