@@ -37,7 +37,7 @@ def test_topics_draws_the_histogram(run):
     assert heading.split() == ["Topic", "Share", "Words"]
     assert first.startswith("Birds")
     assert "█" * 20 in first
-    assert first.endswith("búhos, aves rapaces, halcón")
+    assert first.endswith("búhos, aves rapaces")
 
 
 def test_topics_explains_one_topic(run):

@@ -58,6 +58,7 @@ class Reading:
                 forms.total(),
                 float(links[group]),
                 forms.total() * links[group] / self.length,
+                list(forms),
             )
             for group, forms in self._spelled.items()
             if links[group] > 0
@@ -71,10 +72,11 @@ def _commonest(forms: Counter[str]) -> str:
 
 @dataclass(frozen=True)
 class Word:
-    word: str  # as the text spells it
+    word: str  # as the text spells it most often
     count: int
     link: float
     weight: float  # what it adds to the topic in the image
+    forms: list[str]  # every spelling that was counted
 
 
 @dataclass(frozen=True)

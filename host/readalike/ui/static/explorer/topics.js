@@ -111,8 +111,10 @@ function evidence(found, explain) {
 
 /** The text, with the words marked the more strongly the more they weigh. */
 function marked(text, words) {
-  const weights = new Map(words.map(({ word, weight }) => [word, weight / words[0].weight]));
-  const longest = Math.max(...words.map(({ word }) => word.split(" ").length));
+  const weights = new Map(
+    words.flatMap(({ forms, weight }) => forms.map((form) => [form, weight / words[0].weight])),
+  );
+  const longest = Math.max(...[...weights.keys()].map((form) => form.split(" ").length));
   const parts = text.split(/([\p{L}\p{M}\p{N}]+)/u); // the odd ones are words
   const nodes = [parts[0]];
   for (let at = 1; at < parts.length;) {
