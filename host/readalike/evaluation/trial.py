@@ -40,7 +40,7 @@ class Trial:
         with terminal.progress("Summarising", len(texts)) as advance:
             found = table.digest_corpus(texts, advance)
         self.digests = [digest if isinstance(digest, Digest) else None for digest in found]
-        self.summaries = [digest and digest.summary for digest in self.digests]
+        self.summaries = [digest.summary if digest else None for digest in self.digests]
 
     def interests(self, library: np.ndarray, crowd: Sequence[bytes | None] | None = None) -> Interests:
         return self.table.compile([digest for row in library if (digest := self.digests[row])], crowd=crowd)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from readalike.semantic.tuning import Ramp, ramp
 from readalike_badge.summary import FULL_CONFIDENCE, SEMANTIC_MASK_START, SUMMARY_BYTES, pack_hedge
 
 BITS = 8 * (SUMMARY_BYTES - SEMANTIC_MASK_START)
@@ -34,12 +35,15 @@ def likeliest(shares: np.ndarray) -> np.ndarray:
     return np.argsort(-shares, kind="stable")[:KEPT_TOPICS]
 
 
+def confidences(shares: np.ndarray, typical: np.ndarray | float, belonging: Ramp) -> np.ndarray:
+    """A classifier must choose some topic, and can be sure of it, for a text that belongs to none."""
+    return shares * np.maximum(1e-3, ramp(np.asarray(typical, np.float32), belonging))  # the order must stay
+
+
 def summary_of(place: np.ndarray, shares: np.ndarray) -> bytes:
     first, second = map(int, likeliest(shares)[:2])
-    confidence = round(FULL_CONFIDENCE * float(shares[first]))
-    hedge = pack_hedge(
-        second, confidence, min(FULL_CONFIDENCE // 2, round(FULL_CONFIDENCE * float(shares[second])))
-    )
+    sure, next_sure = (round(FULL_CONFIDENCE * float(shares[topic])) for topic in (first, second))
+    hedge = pack_hedge(second, sure, min(FULL_CONFIDENCE // 2, next_sure))
     return struct.pack("<HH", first, hedge) + masks(place).tobytes()
 
 

@@ -6,40 +6,40 @@ import numpy as np
 
 from readalike.semantic import code
 from readalike.semantic.encoder import unit
+from readalike.semantic.tuning import Tuning, ramp
 
 MIN_HEARD = 50  # fewer say nothing about a crowd
 MAX_HEARD = 20_000
 
-_DAMPING = 2.0  # how far the crowd's covariance is drawn towards no structure at all
-_NEIGHBOUR_SHARE = 0.03
 _MIN_NEIGHBOURS = 12
-_NEIGHBOUR_WEIGHT = 2.0
-_ROUNDS = 3
+_ROUNDS = 2
 
 
 class Crowd:
-    def __init__(self, rows: np.ndarray) -> None:
-        self.rows = rows
+    def __init__(self, rows: np.ndarray, tuning: Tuning) -> None:
+        self.rows, self._tuning = rows, tuning
         signs = code.signs_of(rows)
         self.centre = signs.mean(axis=0) / code.SIGN_YIELD
         self._offsets = signs - signs.mean(axis=0)
         covariance = self._offsets.T @ self._offsets * (code.BITS / len(rows))
-        damping = _DAMPING + 2 * code.BITS / len(rows)
+        damping = tuning.crowd_damping + 2 * code.BITS / len(rows)
         self._whitening = np.linalg.inv(covariance + damping * np.eye(code.BITS)).astype(np.float32)
 
     @staticmethod
-    def of(summaries: Sequence[bytes], topics: int) -> "Crowd | None":
+    def of(summaries: Sequence[bytes], topics: int, tuning: Tuning) -> "Crowd | None":
         rows = code.as_rows(sorted(set(summaries)))
         rows = rows[code.topics_of(rows) < topics]
-        return Crowd(rows[:: -(-len(rows) // MAX_HEARD)]) if len(rows) >= MIN_HEARD else None
+        return Crowd(rows[:: -(-len(rows) // MAX_HEARD)], tuning) if len(rows) >= MIN_HEARD else None
 
     def sharpen(self, interests: np.ndarray) -> np.ndarray:
         """Turn interests away from what everybody has, and towards the part of the crowd like them."""
-        count = max(_MIN_NEIGHBOURS, int(_NEIGHBOUR_SHARE * len(self.rows)))
+        count = max(_MIN_NEIGHBOURS, int(self._tuning.neighbour_share * len(self.rows)))
         sharp = interests @ self._whitening
         for _ in range(_ROUNDS):
             likeness = sharp @ self._offsets.T
             nearest = likeness >= np.partition(likeness, -count, axis=1)[:, -count, None]
             neighbours = unit(nearest.astype(np.float32) @ self._offsets)
-            sharp = (interests + _NEIGHBOUR_WEIGHT * neighbours) @ self._whitening
+            # Where nobody is like an interest, its nearest strangers must not take it over.
+            alike = ramp((interests * neighbours).sum(axis=1, keepdims=True), self._tuning.neighbourly)
+            sharp = (interests + self._tuning.neighbour_weight * alike * neighbours) @ self._whitening
         return unit(sharp)

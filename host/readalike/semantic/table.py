@@ -10,14 +10,17 @@ from readalike.errors import ReadalikeError
 from readalike.interests import Interests
 from readalike.semantic import code, encoder
 from readalike.semantic.classifier import Classifier
-from readalike.semantic.compiler import Space, compile_interests
+from readalike.semantic.compiler import compile_interests
 from readalike.semantic.reading import Reading, read
+from readalike.semantic.space import Space
+from readalike.semantic.tuning import GENERAL, SPECIAL
 from readalike.table import BadgeTable, Digest, Skipped, Table
 from readalike.table.file import Contents
 from readalike_badge.summary import SEMANTIC_MASK_START, SUMMARY_BYTES
 
 OWN_KEYWORDS = 16
 _BATCH = 128  # texts between reports of progress
+_BELONGING_SPAN = 0.45  # of `typical`, between no confidence in a topic and the classifier's own
 _TOPIC_WORD_BONUS = 0.1  # of a cosine, for words that the summary's topic uses
 
 Encode = Callable[[Sequence[str]], np.ndarray]
@@ -43,12 +46,15 @@ class SemanticTable(Table):
         self._origin = self._arrays["origin"].astype(np.float32)
         self._axes = self._arrays["axes"].astype(np.float32)
         self._topic_words = self._arrays["topic_words"]
+        belongs = float(contents.header["belongs_from"])
         self.space = Space(
             table_id=self.id,
+            topics=self.topics,
             centres=self._arrays["centres"].astype(np.float32),
             priors=self._arrays["priors"],
-            topic_weight=float(contents.header["topic_weight"]),
             background=self._arrays["background"],
+            tuning=GENERAL if contents.header["general"] else SPECIAL,
+            belonging=(belongs - _BELONGING_SPAN, belongs),
         )
 
     def digest_corpus(self, texts: Sequence[str], advance: Callable[[int], None]) -> list[Digest | Skipped]:
@@ -100,7 +106,7 @@ class SemanticTable(Table):
         known = np.array([self._word_ids[word] for word in counts if word in self._word_ids], np.intp)
         strongest = known[np.argsort(-(self._word_places[known] @ place), kind="stable")[:OWN_KEYWORDS]]
         return Digest(
-            summary=code.summary_of(place, shares),
+            summary=code.summary_of(place, code.confidences(shares, typical, self.space.belonging)),
             keywords=tuple(strongest.tolist()),
             features=code.features_of(place, shares, typical),
         )
@@ -148,7 +154,7 @@ class SemanticTable(Table):
             and min(arrays["priors"].min(), arrays["typical_likeness"].min()) > 0
             and arrays["topic_words"].max() < len(self.vocabulary)
             and arrays["background"].itemsize == 1
-            and 0 <= self.contents.header["topic_weight"] <= 10
+            and -1 <= self.contents.header["belongs_from"] <= 2
             and {type(stems), type(self.vocabulary)} == {list}
             and {*map(type, stems), *map(type, self.vocabulary)} <= {str}
         )

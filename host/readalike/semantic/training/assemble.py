@@ -10,7 +10,7 @@ from readalike.corpus import Row
 from readalike.errors import ReadalikeError
 from readalike.semantic import code, encoder
 from readalike.semantic.table import SemanticTable, places_of
-from readalike.semantic.training.axes import balanced_sample, fit_axes
+from readalike.semantic.training.axes import SAMPLE_ROWS, balanced_sample, fit_axes
 from readalike.semantic.training.observations import Observations, observe
 from readalike.semantic.training.topic_model import fit_topic_model, topic_means
 from readalike.semantic.training.vocabulary import choose_vocabulary
@@ -19,11 +19,7 @@ from readalike.table.file import Contents
 from readalike.terminal import counted
 from readalike_badge.summary import MAX_TOPICS
 
-# What sharing a topic is worth, in cosines. A table for one crowd has topics that its people care about;
-# a general table's topics are rough labels on texts that it has never seen the like of.
-TOPIC_WEIGHT = 2.5
-GENERAL_TOPIC_WEIGHT = 0.6
-
+_GENERAL_BELONGING = 0.15  # a general table is there for texts unlike its training rows
 _BORROWED_ROWS = 1500  # the default table's spread of vectors counts as this many rows
 _BACKGROUND_ROWS = 1000
 
@@ -81,12 +77,14 @@ def _fit(seen: Observations, base: Contents | None, naming: dict[str, str]) -> S
     )
     background = map(code.summary_of, places[model.held_out[:_BACKGROUND_ROWS]], model.held_out_shares)
     sizes = np.bincount(topic_of_row)
+    usual = _typical_likeness(means, sizes)
 
     header = naming | {
         "method": "semantic",
         "encoder": f"{encoder.NAME}@{encoder.REVISION}",
         "topics": topics,
-        "topic_weight": TOPIC_WEIGHT if base else GENERAL_TOPIC_WEIGHT,
+        "general": not base,
+        "belongs_from": _belonging(places, topic_of_row, means, usual) if base else _GENERAL_BELONGING,
         "stems": model.stems,
         "vocabulary": vocabulary.words,
     }
@@ -95,7 +93,7 @@ def _fit(seen: Observations, base: Contents | None, naming: dict[str, str]) -> S
         "axes": axes,
         "centres": centres.astype(np.float16),
         "priors": (sizes / sizes.sum()).astype(np.float32),
-        "typical_likeness": _typical_likeness(means, sizes),
+        "typical_likeness": usual,
         "word_places": vocabulary.places,
         "topic_words": vocabulary.topic_words,
         "background": code.as_rows(list(background)),
@@ -110,3 +108,12 @@ def _typical_likeness(means: np.ndarray, sizes: np.ndarray) -> np.ndarray:
     squared = (means**2).sum(axis=1)
     between_rows = (sizes * squared - 1) / np.maximum(1, sizes - 1)
     return np.maximum(0.15, between_rows / np.sqrt(squared)).astype(np.float32)
+
+
+def _belonging(places: np.ndarray, topic_of_row: np.ndarray, means: np.ndarray, usual: np.ndarray) -> float:
+    """The `typical` that nine in ten new rows reach: each row is held against its topic without it."""
+    rows = slice(None, None, -(-len(places) // SAMPLE_ROWS))
+    topics = topic_of_row[rows]
+    others = encoder.unit(means[topics] * np.bincount(topic_of_row)[topics, None] - places[rows])
+    typical = (others * places[rows]).sum(axis=1) / usual[topics]
+    return round(float(np.clip(np.quantile(typical, 0.1), 0.3, 0.7)), 2)
