@@ -37,7 +37,7 @@ HALL_WATCHED_S = 300
 _SHORT_SLOTS = [Tuning(slot, 1, answers=True) for slot in (55, 70, 100, 150)]
 _AMONG_FEW = [*_SHORT_SLOTS, Tuning(100, 3, answers=True), Tuning(100, 3), Tuning(70, 1)]
 CANDIDATES = {
-    "pair": _AMONG_FEW,
+    "pair": [Tuning(25, 1, answers=True), Tuning(40, 1, answers=True), *_AMONG_FEW],
     "corridor": _AMONG_FEW,
     "hall": [Tuning(100, 1), Tuning(300, 1), Tuning(300, 3), Tuning(600, 3), Tuning(1200, 3, answers=True)],
 }

@@ -34,8 +34,8 @@ class Tuning:
 
 # The best median of those that `python tools/crowd_figures.py tuning` tries.
 TUNED = {
-    "pair": Tuning(70, 1, answers=True),
-    "corridor": Tuning(70, 1, answers=True),
+    "pair": Tuning(55, 1, answers=True),
+    "corridor": Tuning(55, 1, answers=True),
     "hall": Tuning(100, 1),
 }
 
