@@ -10,7 +10,7 @@ TEXTS = {
     "owls.txt": "Owls\n\nThe owl and the hawk are birds of prey, and they hunt small animals at night.",
     "buhos.txt": "Búhos\n\nEl búho y el halcón son aves rapaces, y cazan animales pequeños por la noche.",
     "guns.txt": "Guns\n\nThe cannon was pulled by a stallion, and another cannon followed it to the fort.",
-    "eulen.txt": "Eulen\n\nDie Eule ist ein Vogel, der nachts auf die Jagd geht und tagsüber im Baum schläft.",
+    "eulen.txt": "Eulen\n\nDie Eule ist ein Vogel, der nachts auf die Jagd geht und am Tag im Baum schläft.",
 }
 
 
@@ -69,6 +69,12 @@ def test_a_profile_may_be_a_file(run, tmp_path):
     )
     assert from_file == written
     assert "Weapons" not in [part["topic"] for part in written["differences"]]
+
+
+def test_an_empty_profile_file_is_not_taken_for_no_profile(run, tmp_path):
+    (tmp_path / "mine.txt").write_text("# nothing yet\n")
+    status, _, errors = run("topics", "owls.txt", "--profile", tmp_path / "mine.txt")
+    assert (status, "has no factors" in errors) == (1, True)
 
 
 def test_compare_lists_the_nearest_in_a_folder_and_reports_the_unreadable(run):

@@ -22,7 +22,7 @@ BIRDS = [
     "The kestrel is a small falcon. This bird hovers on its wings, and lays its eggs in a nest on cliffs.",
 ]
 WARS = [
-    "The battle was fought between two armies, whose infantry and cavalry suffered heavy casualties in the war.",
+    "The battle was fought between two armies, whose infantry and cavalry suffered heavy losses in the war.",
     "In the war the general's troops besieged the fortress, and won the battle against the enemy army.",
 ]
 

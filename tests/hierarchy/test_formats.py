@@ -75,6 +75,7 @@ def test_a_later_line_changes_the_links_of_one_keyword(small_file):
         ("topic Birds -> Birds", r"a cycle, Birds \(line 19\) -> Birds"),
         ("topic Fish -> Bilogy", "unknown parent 'Bilogy'"),
         ("words en: cod -> Fish", "unknown parent 'Fish'"),
+        ("words en: cod -> Sea%0Afish", "unknown parent 'Sea fish'"),
         ("words en: cod -> Birds = -1", "'-1' is no weight"),
         ("words en: cod -> Birds = nan", "'nan' is no weight"),
         ("words en: cod -> Birds = 101", "'101' is no weight"),

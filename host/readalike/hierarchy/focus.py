@@ -127,7 +127,9 @@ def parse_profile(text: str, source: str) -> dict[str, float]:
 def read_profile(path: Path) -> dict[str, float]:
     from readalike.hierarchy.edited import read_edited
 
-    return parse_profile(read_edited(path, _MAX_PROFILE_MEGABYTES), str(path))
+    if not (profile := parse_profile(read_edited(path, _MAX_PROFILE_MEGABYTES), str(path))):
+        raise ReadalikeError(f"{path} has no factors. Write one on each line, as Birds=2.")
+    return profile
 
 
 def graph_of(table: Table) -> Graph:

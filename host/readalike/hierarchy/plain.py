@@ -23,6 +23,7 @@ from readalike.hierarchy.dictionary import (
 from readalike.hierarchy.edited import read_edited
 from readalike.hierarchy.graph import Graph, Link
 from readalike.languages import LANGUAGES
+from readalike.terminal import inert
 from readalike.words import words
 
 MAX_MEGABYTES = 64  # the default dictionary takes 4
@@ -92,7 +93,7 @@ class _Draft:
     )
 
     def fault(self, number: int, message: str) -> ReadalikeError:
-        return ReadalikeError(f"{self.source}, line {number}: {message}")
+        return ReadalikeError(f"{self.source}, line {number}: {inert(message)}")
 
     def add(self, number: int, line: str) -> None:
         kind = line.split(maxsplit=1)[0]
