@@ -93,6 +93,10 @@ def _download(name: str) -> Path:
         return Path(cached)
     logging.getLogger("huggingface_hub").setLevel(logging.ERROR)  # it would report each retry
     try:
+        # With no network this fails at once, where the download would retry for half a minute.
+        huggingface_hub.get_hf_file_metadata(
+            huggingface_hub.hf_hub_url(NAME, name, revision=REVISION), token=False
+        )
         return Path(huggingface_hub.hf_hub_download(NAME, name, revision=REVISION, token=False))
     except Exception as error:  # the client lets the errors of whichever HTTP library it uses through
         raise ReadalikeError(

@@ -1,9 +1,9 @@
 """What the compiler needs of a table."""
 
-import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import zip_longest
 
 import numpy as np
 
@@ -27,7 +27,7 @@ class Space:
     def same_field(self) -> np.ndarray:
         """1 for each two topics with one ancestor on the highest level at which topics differ."""
         paths = [topic.split("/") for topic in self.topics]
-        level = len(os.path.commonprefix(paths))
+        level = next((at for at, names in enumerate(zip_longest(*paths)) if len(set(names)) > 1), 0)
         fields = np.unique(["/".join(path[: level + 1]) for path in paths], return_inverse=True)[1]
         return (fields[:, None] == fields).astype(np.float32)
 

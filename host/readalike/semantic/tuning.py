@@ -23,6 +23,8 @@ class Tuning:
     acquaintance: Ramp = (-0.06, 0.07)  # of likeness between two documents
     kinship: Ramp = (0.04, 0.26)  # of likeness between their circles of acquaintances
     likeness_from_topics: float = 0.85
+    aloofness: float = 0.6  # the share of the likeness to their own company that two documents must have
+    estrangement: Ramp = (-0.25, -0.15)  # of what they have beyond that
     most_kin: int = 12
     prior_damping: float = 1.5  # or a vote among documents would count a topic's size once for each
 
