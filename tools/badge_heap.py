@@ -62,7 +62,8 @@ def live_heap(
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--board", default="m5stickc-plus2")
+    with_screen = [name for name in boards.names() if boards.load(name).has_display]
+    parser.add_argument("--board", default="m5stickc-plus2", choices=with_screen)
     parser.add_argument("--micropython", default="micropython")
     parser.add_argument(
         "--limit", type=int, default=0, metavar="KB", help="fail unless the day fits in this heap"

@@ -122,11 +122,13 @@ def load(name_or_path: str | Path) -> Board:
             f"There is no board or file called {name_or_path}. "
             f"Give a .toml file or one of: {', '.join(names())}."
         )
+    else:  # a badge that bears a shipped board's name gets that board's wiring at its next flash
+        name = f"own-{path.stem}" if path.stem in names() else path.stem
     try:
         if path.stat().st_size > MAX_FILE_BYTES:
             raise ValueError(f"it is over {MAX_FILE_BYTES // 1024} KB")
-        text = path.read_text(encoding="utf-8-sig")
-        return _board(path.stem, tomllib.loads(text))
+        text = path.read_text(encoding="utf-8-sig").replace("\xa0", " ")  # as pasted from a web page
+        return _board(name, tomllib.loads(text))
     except (ValueError, RecursionError) as error:
         raise ReadalikeError(f"{path} is not a valid board file: {error}. See docs/boards.md.") from error
 

@@ -50,6 +50,7 @@ class TableServer(ThreadingHTTPServer):
     """Serves the given tables from memory, and nothing else."""
 
     request_queue_size = 128
+    allow_reuse_address = sys.platform != "win32"  # there it would let two servers share a port
 
     def __init__(self, tables: Iterable[Table], host: str = "127.0.0.1", port: int = 0) -> None:
         self.files = {f"/{file_name(table.id)}": table.to_bytes() for table in tables}

@@ -115,7 +115,7 @@ class FolderBoard:
             ),
             "micropython": SimpleNamespace(kbd_intr=lambda _key: None),
             "espnow": SimpleNamespace(),
-            "gc": SimpleNamespace(collect=lambda: None),
+            "gc": SimpleNamespace(collect=lambda: None, threshold=lambda _bytes: None),
             "sys": SimpleNamespace(implementation=build),
             "machine": SimpleNamespace(WDT=watchdog, unique_id=lambda: self.chip_number),
             "deflate": SimpleNamespace(

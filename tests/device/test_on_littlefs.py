@@ -36,7 +36,9 @@ vfs.umount("/")
 vfs.mount(files, "/")
 vfs.mount(host, "/sd")
 for number in range(int(sys.argv[2])):
-    os.rename("/sd/%d" % number, "/sd/next")  # each new file name would stay in the heap; the REPL has none
+    # Each name given to execfile would stay in the heap, and the REPL has none.
+    with open("/sd/%d" % number, "rb") as script, open("/sd/next", "wb") as copy:
+        while copy.write(script.read(64)): pass
     execfile("/sd/next")
 """
 

@@ -42,7 +42,7 @@ def failure(run, *arguments):
 
 @pytest.mark.parametrize("command", ["flash", "sync", "watch", "wipe"])
 def test_no_port(run, tmp_path, command):
-    assert "data cable" in failure(run, command)
+    assert all(advice in failure(run, command) for advice in ("data cable", "reset button"))
     assert "There is no serial port" in failure(run, command, "--port", tmp_path / "ttyUSB9")
 
 
@@ -67,6 +67,25 @@ def test_a_busy_port_on_windows(run, monkeypatch):
 
     monkeypatch.setattr(serial.Serial, "open", refuse)
     assert "is in use" in failure(run, "watch", "--port", "COM3")
+
+
+def test_a_port_that_leaves_as_it_is_opened(run, silent, monkeypatch):
+    import termios
+
+    def leave(*_):
+        raise termios.error(errno.EIO, "Input/output error")
+
+    monkeypatch.setattr(termios, "tcflush", leave)
+    assert "There is no serial port" in failure(run, "watch", "--port", silent)
+
+
+def test_a_board_that_only_ever_gives_its_banner(run, silent, monkeypatch):
+    refusal = programs.Outcome(False, b"b'rst:0x1 (POWERON_RESET)'\nTransportError: could not enter raw repl")
+    calls = []
+    monkeypatch.setattr(console.Console, "knock", lambda *_, **__: True)
+    monkeypatch.setattr(programs, "run", lambda _name, words, **_: calls.append(words) or refusal)
+    assert "keeps restarting" in failure(run, "sync", "--port", silent)
+    assert [float(words[words.index("sleep") + 1]) > 0 for words in calls] == [False, True, True]
 
 
 def test_a_silent_board(run, silent):

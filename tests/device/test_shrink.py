@@ -32,8 +32,8 @@ def test_a_folded_constant_keeps_its_value_wherever_it_stands(value, shift, form
 
 def test_only_what_nothing_needs_is_left_out():
     source = (
-        "TYPE_CHECKING = False\nif TYPE_CHECKING:\n    import nowhere\n"
-        "COLOUR = (1, 2)\ncount = 1\n"
+        "TYPE_CHECKING = False\nif TYPE_CHECKING:\n    import nowhere\nelse:\n    import math\n"
+        "COLOUR = (1, 2)\ncount = math.floor(1.5)\n"
         "def for_the_host(): return helper()\ndef helper(): pass\ndef started(): pass\ndef by_name(): pass\n"
         "answer = COLOUR, count, globals()['by_name']()"
     )

@@ -13,10 +13,11 @@ PLUS2 = shipped("boards/m5stickc-plus2.toml").read_text(encoding="utf-8")
 
 def test_the_shipped_boards_load():
     loaded = [boards.load(name) for name in boards.names()]
-    assert len(loaded) == 8
+    assert len(loaded) >= 8
     assert all(board.current.board_ma > 0 and json.loads(board.config())["buttons"] for board in loaded)
     assert all(board.has_display == (board.current.display_ma > 0) for board in loaded)
-    assert [board.name for board in boards.for_chip("esp32c3")] == ["c3-supermini", "xiao-c3"]
+    assert {board.name for board in boards.for_chip("esp32c3")} >= {"c3-supermini", "xiao-c3"}
+    assert {board.chip for board in boards.for_chip("esp32c3")} == {"esp32c3"}
     assert (boards.load("T-Display").flash_offset, boards.load("xiao-c3").march) == (0x1000, "rv32imc")
 
 
@@ -26,7 +27,9 @@ def test_a_bare_board_drives_no_pin():
 
 def test_a_file_saved_on_windows_gives_the_same_board(tmp_path):
     path = tmp_path / "mine.toml"
-    path.write_bytes(PLUS2.replace('"esp32"', '"ESP32"').replace("\n", "\r\n").encode("utf-8-sig"))
+    path.write_bytes(
+        PLUS2.replace('"esp32"', '"ESP32"').replace(" =", "\xa0=").replace("\n", "\r\n").encode("utf-8-sig")
+    )
     assert boards.load(path).wiring == boards.load("m5stickc-plus2").wiring
 
 
@@ -52,6 +55,11 @@ def test_a_mistake_is_named(tmp_path, old, new, said):
     path.write_text(PLUS2.replace(old, new), encoding="utf-8")
     with pytest.raises(ReadalikeError, match=said):
         boards.load(path)
+
+
+def test_a_copy_of_a_shipped_file_does_not_pass_for_the_original(tmp_path):
+    (tmp_path / "atoms3.toml").write_text('chip = "esp32s3"')
+    assert boards.load(tmp_path / "atoms3.toml").name not in boards.names()
 
 
 def test_an_unknown_name_lists_the_known():

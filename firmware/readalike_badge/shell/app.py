@@ -5,13 +5,12 @@ import json
 import os
 import select
 import sys
-import time
 
 import machine
 
 from ..native import const
 from ..ticks import MASK
-from . import WATCHDOG_MS, parts
+from . import WATCHDOG_MS, parts, time
 from .radio import Radio, free_memory
 from .starts import Starts
 from .storage import Folder
@@ -327,7 +326,7 @@ def _drop_constructors(app: App) -> None:
     """There is one of each of these, so the code that made it is 3 KB of heap that nothing will run again."""
     badge = app.badge
     core = badge.core
-    once = [app, app.radio, app.display, badge, badge.menu]
+    once: list[Any] = [app, app.radio, app.display, badge, badge.menu]
     for part in once + ([core, core.attention, core.schedule, badge.pack] if core else []):
         if part:
             type(part).__init__ = None  # `del` would leave it in the slot

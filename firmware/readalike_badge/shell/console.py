@@ -3,13 +3,12 @@
 import gc
 import json
 import sys
-import time
 from binascii import hexlify, unhexlify
 
 import machine
 
 from ..native import NATIVE, const
-from . import VERSION, WATCHDOG_MS
+from . import VERSION, WATCHDOG_MS, time
 from .records import LINE_PREFIX
 
 TYPE_CHECKING = False

@@ -4,13 +4,12 @@ The surface is coloured and enlarged one row at a time, so no full-colour frame 
 """
 
 import struct
-import time
 
 from framebuf import MONO_VLSB, RGB565, FrameBuffer
 from machine import SPI, Pin
 
 from ..native import const
-from . import panels
+from . import panels, time
 from .parts import drive
 from .surface import Surface
 

@@ -1,9 +1,8 @@
 """The SSD1306, on I2C. A surface's buffer is already in its layout."""
 
-import time
-
 from machine import I2C, Pin
 
+from . import time
 from .parts import drive
 from .surface import Surface
 

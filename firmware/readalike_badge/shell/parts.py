@@ -1,11 +1,10 @@
 """The small parts of a board: LED, buttons, buzzer and battery gauge. Each copes with being absent."""
 
-import time
-
 import machine
 from machine import Pin
 
 from ..native import const
+from . import time
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -1,7 +1,6 @@
 """ESP-NOW broadcast, and the recovery from each way in which it is known to fail."""
 
 import struct
-import time
 
 import esp32
 import espnow
@@ -9,7 +8,7 @@ import network
 import uctypes
 
 from ..native import const
-from . import LEAST_FREE_BYTES
+from . import LEAST_FREE_BYTES, time
 
 _BROADCAST = b"\xff" * 6
 _RING_BYTES = const(4096)  # sixteen full frames

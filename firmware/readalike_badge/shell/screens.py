@@ -15,7 +15,7 @@ _MARGIN = const(2)
 def draw(surface: Surface, page: "Page", position: int) -> bool:
     """Draw the page's text from screenful `position`, or with that option marked. True if text is left."""
     surface.clear()
-    width, footer = surface.width, surface.height - 8
+    width, footer = surface.width, surface.height - 9
     heading = 28 if page.word else 10
     surface.tint, surface.tinted_rows = page.colour, heading
     surface.flip(0, 0, width, heading)

@@ -59,7 +59,7 @@ class Port:
             if careful:
                 line.dtr = True
                 line.rts = True
-        except (OSError, ValueError) as error:
+        except Exception as error:  # also termios.error, from a port that leaves as it is opened
             raise _explain(self, error) from error
         return line
 
@@ -96,8 +96,8 @@ def all_names() -> list[str]:
     if names := [port.name for port in usb_ports()]:
         return names
     raise ReadalikeError(
-        "No board found. Plug one in with a data cable (many only charge), "
-        "name its port with --port, or try --port virtual."
+        "No board found. Plug one in with a data cable (many only charge), and press its reset button "
+        "if it is a sleeping badge; or name its port with --port, or try --port virtual."
     )
 
 
@@ -121,7 +121,7 @@ def attach(name: str | None = None, among: Sequence[Port] | None = None) -> Iter
 
     `among` is an earlier `usb_ports()`, for a name that may have passed to another board since.
     """
-    if name is None:
+    if not name:
         name, *others = all_names()
         if others:
             names = ", ".join([name, *others])

@@ -59,7 +59,9 @@ class _Folding(ast.NodeTransformer):
         return self.visit(node.args[0]) if ast.unparse(node.func) == "const" else self.generic_visit(node)
 
     def visit_If(self, node: ast.If) -> ast.AST | None:
-        return None if ast.unparse(node.test) == "TYPE_CHECKING" else self.generic_visit(node)
+        if ast.unparse(node.test) != "TYPE_CHECKING":
+            return self.generic_visit(node)
+        return self.generic_visit(ast.If(ast.Constant(True), node.orelse, [])) if node.orelse else None
 
     def _value(self, name: str, node: ast.Name | ast.Attribute) -> ast.expr:
         if name not in self._constants or not isinstance(node.ctx, ast.Load):

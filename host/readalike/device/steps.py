@@ -22,7 +22,9 @@ Reply = list[Any]
 STEP_BYTES = 4096
 _WINDOW_BITS = 12
 
-_BOOTSTRAP = """import binascii,deflate,hashlib,io
+# Collecting early keeps the agent in one corner of the heap, and so leaves gaps that a step fits in.
+_BOOTSTRAP = """import binascii,deflate,gc,hashlib,io
+gc.threshold(1024)
 b=binascii.a2b_base64({text!r})
 if hashlib.sha256(b).digest()[:8]!={check!r}:raise ValueError
 g={{}}

@@ -24,7 +24,7 @@ class _LockedPeers(dict):
     def _refuse(self, *_: object) -> "Any":
         raise TypeError("the peers table is read-only")
 
-    clear = pop = popitem = __delitem__ = _refuse  # type: ignore[assignment]
+    clear = pop = popitem = __delitem__ = _refuse
 
 
 def _lock(table: dict, locked: bool) -> None:
