@@ -8,7 +8,7 @@ import { finish, onBoard, startAgain } from "./visit.js";
 const UNREMEMBERED = { autocomplete: "off", spellcheck: false };
 
 const REVEALED =
-  "People in range can learn each topic and its keywords, and recognise a talk or text that they have too. No title or name is sent.";
+  "People in range can learn each topic and its keywords, and recognise a talk or text that they have too. A title is sent only when you both press to swap.";
 
 export async function giveView() {
   const { visit, event, talks, limits } = await call("desk/begin");
