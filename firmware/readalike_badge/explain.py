@@ -51,7 +51,7 @@ def _distinct(words: "Iterable[str]") -> "list[str]":
     """The first few words, leaving out what looks like another form of an earlier one."""
     kept, stems = [], []
     for word in words:
-        stem = word.lower().rstrip("s")[:5]
+        stem = word.lower().rstrip("efisvy")[:5]  # so also "city" and "cities", "sheaf" and "sheaves"
         if stem not in stems:
             kept.append(word)
             stems.append(stem)
