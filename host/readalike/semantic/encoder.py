@@ -28,6 +28,7 @@ _START, _END = 101, 102
 
 class Encoder:
     def __init__(self, tokenizer_json: Path, model: Path) -> None:
+        os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # its builds report home from the moment they load
         import onnxruntime
         from tokenizers import Tokenizer
 
