@@ -5,7 +5,6 @@ row's vector is that of the real row whose title it bears, with seeded noise. It
 """
 
 import argparse
-import json
 import os
 import resource
 import sys
@@ -23,7 +22,7 @@ from readalike import cli
 from readalike.semantic import encoder
 from readalike.semantic.reading import Reading, read
 from readalike.semantic.vector_cache import cached_vectors
-from scale_paper import made_up_rows
+from scale_paper import write_corpus
 
 
 class Lookup:
@@ -55,9 +54,7 @@ def main() -> None:
     lookup = Lookup([found.text for row in sources if isinstance(found := read(row.full_text), Reading)])
     with tempfile.TemporaryDirectory() as folder, mock.patch.object(encoder, "load", lambda: lookup):
         corpus = Path(folder, "made-up.jsonl")
-        with corpus.open("w", encoding="utf-8") as lines:
-            for row in made_up_rows(sources, documents):
-                print(json.dumps({"topic": row.topic, "title": row.title, "text": row.text}), file=lines)
+        write_corpus(corpus, sources, documents)
         del sources
         os.environ["READALIKE_CACHE"] = folder
         start = time.process_time()

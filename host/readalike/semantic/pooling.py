@@ -62,8 +62,8 @@ def _kinship(likeness: np.ndarray, members: np.ndarray, tuning: Tuning) -> np.nd
     np.put_along_axis(nearest, order, members[order].cumsum(axis=1) - members[order] < tuning.most_kin, 1)
 
     # Two groups that each have far closer company are two interests, however alike their field makes them.
-    company = np.take_along_axis(likeness * others, order[:, :3], 1)[:, -1]  # itself, the nearest, the next
-    company = np.where(members > 2, likeness.diagonal(), company)
+    two_nearest = np.take_along_axis(likeness * others, order[:, 1:3], 1).sum(axis=1) / 2
+    company = np.where(members > 2, likeness.diagonal(), two_nearest)
     nearest *= ramp(likeness - tuning.aloofness * np.minimum(company, company[:, None]), tuning.estrangement)
     circles = np.maximum(itself, ramp(likeness, tuning.acquaintance) * nearest)
     between = circles @ (likeness * others) @ circles.T / (circles @ others @ circles.T + 1e-6)

@@ -33,7 +33,7 @@ class Tuning:
     topic_weight: float = 2.7
     unfamiliar_topic_weight: float = 0.0
     leniency: float = 0.06  # the share of that weight which a summary need not earn
-    half_evidence: float = 1.5  # documents
+    half_evidence: float = 1.6  # documents
     topic_bonus: float = 0.6  # the most by which sharing a topic lowers the likeness needed
     sibling_share: float = 0.2  # of a topic's affinity, for the others of its field
     pooled_bonus: float = 0.15  # for topics near an interest of several documents
@@ -61,20 +61,21 @@ SPECIAL = Tuning()
 GENERAL = Tuning(
     thresholds=(0.41, 0.50, 0.62),
     acquaintance=(-0.03, 0.10),
-    kinship=(0.07, 0.29),
+    kinship=(0.03, 0.25),
+    estrangement=(-0.25, 0.10),
     prior_damping=1.0,
     familiar=(0.70, 0.92),
     topic_weight=2.5,
     unfamiliar_topic_weight=0.25,
     leniency=0.0,
-    half_evidence=2.2,
+    half_evidence=2.5,
     topic_bonus=0.5,
     sibling_share=0.62,
     pooled_bonus=0.2,
     own_doubt=0.38,
     commonplace=0.1,
     breadth_step=0.03,
-    topical_breadth_step=0.04,
+    topical_breadth_step=0.05,
     echo_cost=0.12,
 )
 
