@@ -27,11 +27,13 @@ class BareBoard:
         self.deaf_after_opening_s = 0
         self.flip_at = self.cut_at = None  # counted in the bytes of one connection to MicroPython
         self.plugged = True
+        self.closing = threading.Event()
         self._listener, self._bootloader_port, self._virtual = listener, bootloader_port, virtual
 
     def serve(self):
-        with suppress(OSError):
-            while True:
+        # A thread left in accept() could take the next board's calls, once that has the same descriptor.
+        while not self.closing.is_set():
+            if select.select([self._listener], [], [], 0.05)[0]:
                 host, _ = self._listener.accept()
                 with host, suppress(OSError):
                     opened = time.monotonic()
@@ -77,29 +79,17 @@ class BareBoard:
 @contextmanager
 def bare_board(chip):
     with ExitStack() as stack:
-        with socket.create_server(("127.0.0.1", 0)) as spare:
-            number = spare.getsockname()[1]
-        command = [
-            sys.executable,
-            "-m",
-            "esp32_mock_bootloader.cli",
-            "run",
-            "--chip",
-            chip,
-            "--timeout",
-            "300",
-        ]
-        mock = stack.enter_context(
-            subprocess.Popen([*command, "--port", str(number)], stdout=subprocess.DEVNULL)
-        )
+        options = ["--chip", chip, "--timeout", "300", "--port", "0"]
+        command = [sys.executable, "-m", "esp32_mock_bootloader.cli", "run", *options]
+        mock = stack.enter_context(subprocess.Popen(command, stdout=subprocess.PIPE, text=True))
         stack.callback(mock.kill)
-        while mock.poll() is None:
-            with suppress(ConnectionError), socket.create_connection(("127.0.0.1", number)):
-                break
-            time.sleep(0.05)
-        assert mock.poll() is None
+        announcement = next(line for line in mock.stdout if "listening on" in line)
+        number = int(announcement.rpartition(":")[2])
         listener = stack.enter_context(socket.create_server(("127.0.0.1", 0)))
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         board = BareBoard(listener, number, stack.enter_context(VirtualBoard(chip)))
-        threading.Thread(target=board.serve, daemon=True).start()
+        server = threading.Thread(target=board.serve, daemon=True)
+        server.start()
+        stack.callback(server.join, 10)
+        stack.callback(board.closing.set)
         yield board

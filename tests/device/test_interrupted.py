@@ -26,6 +26,11 @@ def small_firmware(monkeypatch):
     monkeypatch.setattr(firmware, "files", lambda _processor: modules)
 
 
+@pytest.fixture(autouse=True)
+def no_waiting_for_the_disk(monkeypatch):
+    monkeypatch.setattr("os.fsync", lambda _file: None)
+
+
 class Trial:
     def __init__(self, folder):
         shutil.rmtree(folder, ignore_errors=True)
@@ -70,6 +75,7 @@ class Trial:
         }
 
 
+@pytest.mark.filterwarnings("ignore:invalid escape sequence")  # a flipped bit can make one
 def test_the_link_is_cut_or_corrupted_at_200_seeded_points(tmp_path):
     length = Trial(tmp_path / "board").sync().crossed
     chance, after_cuts, repeated = random.Random(6), set(), 0
