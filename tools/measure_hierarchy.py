@@ -78,11 +78,11 @@ def main_topics(dictionary: Dictionary) -> None:
 
 def focused_alerts(table: Table) -> None:
     """Libraries of five documents from each of two upper topics hear all the other rows."""
-    held_out = [row for row in rows("test") if len(row.text) < 1_000][::2]
+    held_out = [row for row in rows("test") if len(row.text) < 1_000]
     digests = digested(table, [row.full_text for row in held_out])
     summaries, leaves = summaries_of(digests), np.array([row.topic for row in held_out])
     sides = [protocol.upper_topics(leaves) == upper for upper in ("Biology", "Military")]
-    drawn = zip(*(protocol.libraries(leaves[side], trials=20) for side in sides), strict=True)
+    drawn = zip(*(protocol.libraries(leaves[side], trials=20, spare=5) for side in sides), strict=True)
     libraries = [
         np.concatenate([np.flatnonzero(side)[own] for side, own in zip(sides, pair, strict=True)])
         for pair in drawn

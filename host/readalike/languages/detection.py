@@ -15,16 +15,20 @@ _WINDOW = 400  # characters, from each of three places
 _SIGNS = {
     "en": "the and that with this from which have it you not they their were been would what there about its",
     "es": "el los las del y por con una su sus fue para como más es al entre también pero según",
-    "fr": "le les du et est une au aux dans pour par sur qui à été sont avec ce cette ou pas né née ses où",
+    "fr": """le les du des et est une au aux dans pour par sur sous qui dont à été être sont avec ce cette ou
+        pas né née ses où elle comme deux""",
     # Their neighbours, which share many of those: Catalan, Occitan, Italian, Portuguese, Galician, German...
-    UNKNOWN: """amb els dels és als dins di che della delle è nel gli da do das em um uma unha é os ao não
-        der die und ist von für zur zum im dem ein eine het een van voor och att og til și în kaj ye nun""",
+    UNKNOWN: """amb els dels és als dins per pel més també però aquest aquesta di che della delle è nel gli
+        da do das em um uma unha é os ao não der die und ist von für zur zum im dem ein eine het een van voor
+        och att og til și în kaj ye nun""",
 }
 _SIGN_OF = {word: language for language, listed in _SIGNS.items() for word in listed.split()}
 _ENGLISH_SHARE = 0.06  # of all words; English prose has about twice this
 _ROMANCE_SHARE = 0.08
 _ROMANCE_MAJORITY = 0.8  # of all signs
 _ROMANCE_SIGNS = 3  # different ones; and an accent, for code has its "y" and "del" too
+_SHARED = frozenset(("de", "la", "un", "en", "que"))
+_WITH_SHARED = 0.15  # of all words
 
 _PARTICLES = frozenset("al da de del della di do dos du el la las le los van von".split())  # noqa: SIM905
 _NOT_LATIN = re.compile(r"[^\W\d_\x00-\u02ff\u1e00-\u1eff\ufb00-\ufb06\U0001d400-\U0001d7ff]")
@@ -53,8 +57,7 @@ def detect(text: str, text_words: list[str] | None = None) -> str:
     if len(tokens) < 3 or english >= max(_ENGLISH_SHARE * len(tokens), len(signs) - english):
         return "en"
     spanish, french = signs.count("es"), signs.count("fr")
-    enough = max(_ROMANCE_SHARE * len(tokens), _ROMANCE_MAJORITY * len(signs))
-    if max(spanish, french) >= enough and len(set(found)) >= _ROMANCE_SIGNS and not sample.isascii():
+    if not sample.isascii() and _plainly_romance(tokens, found, max(spanish, french)):
         return "es" if spanish > french else "fr"
     plain = _plain_words(sample)
     foreign = [word for word in plain if word not in english_words()]
@@ -63,6 +66,17 @@ def detect(text: str, text_words: list[str] | None = None) -> str:
     if 2 * len(foreign) < len(plain) and (spanish + french <= 2 * english or 4 * len(foreign) < len(plain)):
         return "en"
     return _identify(sample, plain, foreign)
+
+
+def _plainly_romance(tokens: list[str], signs: list[str], leading: int) -> bool:
+    """`leading` of the signs are one language's. If all are, the words that both languages use count too."""
+    if leading < _ROMANCE_MAJORITY * len(signs):
+        return False
+    distinct, enough = len(set(signs)), _ROMANCE_SHARE * len(tokens)
+    if distinct >= _ROMANCE_SIGNS and leading >= enough:
+        return True
+    unanimous = distinct > 1 and leading == len(signs)
+    return unanimous and leading + sum(map(_SHARED.__contains__, tokens)) >= _WITH_SHARED * len(tokens)
 
 
 def _in_another_script(letters: str) -> bool:

@@ -17,7 +17,7 @@ _PLURALS = {
     "es": {"ces": "z", "s": ""},  # it leaves short words alone: "aves", "osos"
     "fr": {"yeux": "œil", "cieux": "ciel", "aux": "ail", "oux": "ou", "eux": "eu"},
 }
-_PLURAL = {code: re.compile(f"({'|'.join(endings)})$") for code, endings in _PLURALS.items()}
+_ENDINGS = {code: tuple(sorted(endings, key=len, reverse=True)) for code, endings in _PLURALS.items()}
 _local = threading.local()  # a stemmer must not be shared between threads
 
 
@@ -31,8 +31,10 @@ def stems(words: Sequence[str], language: str) -> list[str]:
 
 def irregular_singular(word: str, language: str) -> str | None:
     """What the singular would be, if the word looks like such a plural: "wolves", "peces", "coraux"."""
-    found = _PLURAL[language].search(word)
-    return found and word[: found.start()] + _PLURALS[language][found[0]]
+    if not word.endswith(_ENDINGS[language]):
+        return None
+    ending = next(filter(word.endswith, _ENDINGS[language]))
+    return word.removesuffix(ending) + _PLURALS[language][ending]
 
 
 def unaccented(word: str) -> str:
