@@ -12,7 +12,7 @@ MIN_HEARD = 50  # fewer say nothing about a crowd
 MAX_HEARD = 20_000
 
 _MIN_NEIGHBOURS = 12
-_ROUNDS = 2
+_ROUNDS = 3
 
 
 class Crowd:
@@ -31,9 +31,11 @@ class Crowd:
         rows = rows[code.topics_of(rows) < topics]
         return Crowd(rows[:: -(-len(rows) // MAX_HEARD)], tuning) if len(rows) >= MIN_HEARD else None
 
-    def sharpen(self, interests: np.ndarray) -> np.ndarray:
+    def sharpen(self, interests: np.ndarray, sizes: np.ndarray) -> np.ndarray:
         """Turn interests away from what everybody has, and towards the part of the crowd like them."""
         count = max(_MIN_NEIGHBOURS, int(self._tuning.neighbour_share * len(self.rows)))
+        # One document stands for itself, and only several for a subject that neighbours can fill in.
+        pull = self._tuning.neighbour_weight * (1 - 1 / sizes[:, None])
         sharp = interests @ self._whitening
         for _ in range(_ROUNDS):
             likeness = sharp @ self._offsets.T
@@ -41,5 +43,5 @@ class Crowd:
             neighbours = unit(nearest.astype(np.float32) @ self._offsets)
             # Where nobody is like an interest, its nearest strangers must not take it over.
             alike = ramp((interests * neighbours).sum(axis=1, keepdims=True), self._tuning.neighbourly)
-            sharp = (interests + self._tuning.neighbour_weight * alike * neighbours) @ self._whitening
+            sharp = (interests + pull * alike * neighbours) @ self._whitening
         return unit(sharp)

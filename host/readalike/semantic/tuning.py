@@ -51,7 +51,7 @@ class Tuning:
     crowd_likeness: float = 0.1  # given back to own documents, which lose what they share with it
     crowd_damping: float = 2.0  # how far its covariance is drawn towards no structure at all
     neighbour_share: float = 0.038
-    neighbour_weight: float = 2.5
+    neighbour_weight: float = 4.5
     neighbourly: Ramp = (0.0, 0.1)  # of likeness between an interest and its neighbours in the crowd
 
 
