@@ -42,7 +42,7 @@ def measure() -> Iterator[Timing]:
     pieces = {f"/pack/{name}": data for name, data in pack.pieces.items()}
     changed = {path: data for path, data in pieces.items() if Path(path).name not in empty.pieces}
     modules = {path: data for path, data in firmware.files("rv32imc").items() if path.endswith(".mpy")}
-    for job, files in (("new interests", changed), ("firmware and pack", modules | pieces)):
+    for job, files in (("new interests", changed), ("the firmware", modules)):
         size = sum(map(len, files.values())) // 1024
         with tempfile.TemporaryDirectory() as home, patch.dict(os.environ, READALIKE_HOME=home):
             yield Timing(f"copy {job} ({size} KB) at 115,200 baud", ours(files), "mpremote cp", theirs(files))
