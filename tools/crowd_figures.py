@@ -136,9 +136,7 @@ def endurance(run: Runner) -> None:
         staying, busiest = share(report["found_share_staying"]), share(report["busiest_minute_channel_use"])
         resets = report["soft_resets"] / len(outcome.usages)
         rows.append([name, *brief(outcome)[:2], staying, busiest, f"{resets:.1f}"])
-    publish(
-        "endurance", ["hall", "mA", "median, s", "found in 5 min", "busiest minute", "resets a badge"], rows
-    )
+    print(as_table(["hall", "mA", "median, s", "found in 5 min", "busiest minute", "resets a badge"], rows))
 
 
 def tuning(run: Runner) -> None:
@@ -157,7 +155,7 @@ def tuning(run: Runner) -> None:
 
 def sensitivity(run: Runner) -> None:
     """With a group key, so that its cost counts too."""
-    trials = Trial("pair", 0, 200, 2, sealed=True), Trial("hall", 0, 60, 5, sealed=True)
+    trials = Trial("pair", 0, 120, 2, sealed=True), Trial("hall", 0, 50, 3, sealed=True)
 
     def measure(**change: float) -> list[str]:
         few, many = run([replace(trial, assumed=Assumptions(**change)) for trial in trials])
@@ -229,11 +227,14 @@ def brief(outcome: Outcome) -> list[str]:
     return [current, delay(report["median_first_alert_s"]), share(report["channel_use"])]
 
 
+def as_table(heads: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    return "".join("| " + " | ".join(map(str, row)) + " |\n" for row in (heads, ["---"] * len(heads), *rows))
+
+
 def publish(name: str, heads: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    lines = ["| " + " | ".join(map(str, row)) + " |\n" for row in (heads, ["---"] * len(heads), *rows)]
     marked = re.compile(f"(?<=<!-- {name} -->\n).*?(?=<!-- end -->)", re.DOTALL)
-    page, count = marked.subn(lambda _: "".join(lines), PAGE.read_text(encoding="utf-8"))
-    if count != 1:
+    page, count = marked.subn(lambda _: as_table(heads, rows), PAGE.read_text(encoding="utf-8"), count=1)
+    if not count:
         raise SystemExit(f"{PAGE} has no place marked for {name}.")
     paths.write_atomically(PAGE, page.encode())
 
