@@ -56,8 +56,8 @@ def compare(name: str, table: Table, talks: list[Row], papers: list[Row]) -> boo
     files = programme.pack({})
     size_kb, ratios = sum(map(len, files.pieces.values())) // 1024, []
     print(f"\n{name}: {len(programme.talks)} talks, {size_kb} KB in all\n")
-    print("| talks picked | tracks | heard | F, badge / host | ratio | recall | false alerts |")
-    print("|---|---|---|---|---|---|---|")
+    print("| talks picked | tracks | heard | F, badge / host | ratio | recall | false alerts | same talk |")
+    print("|---|---|---|---|---|---|---|---|")
     topics = np.array([talk.row.topic for talk in programme.talks])
     read = zip(papers, table.digest_corpus([row.full_text for row in papers], lambda _: None), strict=True)
     guests = [(row.topic, digest.summary) for row, digest in read if isinstance(digest, Digest)]
@@ -66,6 +66,16 @@ def compare(name: str, table: Table, talks: list[Row], papers: list[Row]) -> boo
         drawn = list(protocol.libraries(topics, size, tracks))
         on_badge = [built_on_badge(files, picks.tolist()) for picks in drawn]
         on_host = [table.compile([programme.talks[talk].digest for talk in picks]) for picks in drawn]
+        echo, host_echo = (
+            np.mean(
+                [
+                    each.score(own[t][1]) >= each.threshold
+                    for each, picks in zip(side, drawn, strict=True)
+                    for t in picks
+                ]
+            )
+            for side in (on_badge, on_host)
+        )
         for label, heard in (("talks", own), ("papers", guests)):
             heard_topics, summaries = zip(*heard, strict=True)
             related = np.array([np.isin(heard_topics, topics[picks]) for picks in drawn])
@@ -77,7 +87,7 @@ def compare(name: str, table: Table, talks: list[Row], papers: list[Row]) -> boo
             print(
                 f"| {size} | {tracks} | {label} | {ours[0]:.3f} / {theirs[0]:.3f} "
                 f"| {ratios[-1]:.0%} | {ours[1]:.0%} / {theirs[1]:.0%} "
-                f"| {ours[2]:.2%} / {theirs[2]:.2%} |"
+                f"| {ours[2]:.2%} / {theirs[2]:.2%} | {echo:.0%} / {host_echo:.0%} |"
             )
     return size_kb <= MAX_KB and min(ratios) >= MIN_RATIO
 

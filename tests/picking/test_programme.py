@@ -68,6 +68,17 @@ def test_the_badge_matches_as_well_as_the_host_and_alerts_no_more_falsely(table,
         assert best_f[0] >= 0.9 * best_f[1] and false[0] <= 1.5 * false[1] + 0.005
 
 
+def test_someone_who_picked_the_same_talk_is_found_however_wide_the_picks(table, talks):
+    programme = Programme(table, talks)
+    files, random, found = programme.pack({}), np.random.default_rng(1), []
+    for _ in range(15):
+        picks = random.choice(len(programme.talks), 8, replace=False).tolist()
+        built = built_on_badge(files, picks)
+        found += [built.score(programme.talks[talk].digest.summary) >= built.threshold for talk in picks]
+        assert list(built.thresholds) == sorted(built.thresholds)
+    assert np.mean(found) >= 0.9
+
+
 def test_under_the_paper_method_the_badge_builds_just_what_the_host_does(talks):
     table = Table.load("paper")
     programme = Programme(table, talks)

@@ -20,6 +20,7 @@ from readalike_badge.talks.picked import MAX_PICKS, VERSION
 _TRIALS = 8  # for each number of talks or topics
 _NEAR_SHARE = 0.06  # of the talks: those on which the two scores are compared
 _MIN_NEAR = 4
+_SAME_TALK_MISSES = 0.02
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,8 @@ class Recipe:
         if sample.mask_start == PAPER_MASK_START:  # its union of keywords needs no imitating
             return plain
         topics = _topics_of(talks)
-        weights = np.array([_unpack(table.compile([talk]))[0][topic_of(talk.summary)] for talk in talks])
+        # The mean of all topics' rows is the talk alone, without what the compiler adds for any one topic.
+        weights = np.array([_unpack(table.compile([talk]))[0].mean(axis=0) for talk in talks])
         centres = (np.arange(len(table.topics))[:, None] == topics) @ weights
         return replace(
             plain,
@@ -53,16 +55,21 @@ class Recipe:
     def calibrated(
         self, table: Table, talks: Sequence[Digest], on_badge: Callable[[Sequence[int]], Interests]
     ) -> Self:
-        """With thresholds at which the badge's interests let through what the compiler's would."""
+        """With thresholds at which the badge's interests let through what the compiler's would.
+
+        The more topics are picked from, the higher they lie. Below strict, they stop short of shutting out
+        someone who picked the very same talk.
+        """
         if self.mask_start == PAPER_MASK_START:
             return self
-        summaries, thresholds = [talk.summary for talk in talks], []
+        summaries, thresholds, same_talk = [talk.summary for talk in talks], [], []
         near = max(_MIN_NEAR, round(_NEAR_SHARE * len(talks)))
         for count in range(1, MAX_PICKS + 1):
-            found = []
+            found, own = [], []
             for picks in _sample_picks(_topics_of(talks), count):
                 compiled = table.compile([talks[talk] for talk in picks])
                 ours, theirs = score_all(on_badge(picks), summaries), score_all(compiled, summaries)
+                own += ours[picks].tolist()
                 # Chosen by both scores alike: by one alone, its own errors would be chosen too.
                 middle = (ours + theirs) / 2
                 found.append(
@@ -72,7 +79,11 @@ class Recipe:
                     ]
                 )
             thresholds.append(np.mean(found, axis=0))
-        return replace(self, thresholds=np.maximum.accumulate(np.ceil(thresholds).astype(int), axis=1))
+            same_talk.append(np.quantile(own, _SAME_TALK_MISSES))
+        levels = np.maximum.accumulate(thresholds, axis=1)
+        normal = np.minimum(levels[:, 1], np.maximum(same_talk, levels[0, 1]))
+        levels[:, :2] -= (levels[:, 1] - normal)[:, None]
+        return replace(self, thresholds=np.ceil(levels).astype(int))
 
     def to_bytes(self) -> bytes:
         head = (VERSION, self.mask_start, self.reach, self.crowding_step)
