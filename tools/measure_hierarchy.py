@@ -47,8 +47,8 @@ def without_shared_words(dictionary: Dictionary, corpus: str) -> None:
                 unlike.append(gaps[first, second])
     nearer = 1 - np.searchsorted(np.sort(unlike), alike, "right").mean() / len(unlike)
     print(
-        f"  {corpus}: {len(alike):,} pairs of one topic at {np.mean(alike):.3f}, {len(unlike):,} unrelated at "
-        f"{np.mean(unlike):.3f}; the former is nearer in {nearer:.1%} of draws"
+        f"  {corpus}: {len(alike):,} pairs of one topic at {np.mean(alike):.3f}, {len(unlike):,} unrelated "
+        f"at {np.mean(unlike):.3f}; the former is nearer in {nearer:.1%} of draws"
     )
 
 
@@ -72,7 +72,8 @@ def main_topics(dictionary: Dictionary) -> None:
     three = np.mean([row.topic in found for found, row in zip(bars, held_out, strict=True)])
     top = np.mean(["/" not in found[0] for found in bars])
     print(
-        f"  {len(bars):,} test rows: own topic first {first:.1%}, in three {three:.1%}; a top node first {top:.1%}"
+        f"  {len(bars):,} test rows: own topic first {first:.1%}, in three {three:.1%}; "
+        f"a top node first {top:.1%}"
     )
 
 

@@ -20,10 +20,10 @@ GERMAN = "Die Eule ist ein Vogel, der nachts auf die Jagd geht und tagsüber im 
 VOLCANOES = {
     "en": "A volcano is a rupture in the crust of the Earth, through which lava, ash and gases escape from a "
     "magma chamber. Eruptions and earthquakes are common where tectonic plates meet.",
-    "es": "Un volcán es una abertura en la corteza terrestre por la que salen lava, cenizas y gases de una cámara "
-    "de magma. Las erupciones y los terremotos son frecuentes en los límites de las placas tectónicas.",
-    "fr": "Un volcan est une ouverture dans la croûte terrestre par où sortent la lave, les cendres et les gaz du "
-    "magma. Les éruptions et les séismes sont fréquents aux limites des plaques tectoniques.",
+    "es": "Un volcán es una abertura en la corteza terrestre por la que salen lava, cenizas y gases de una "
+    "cámara de magma. Las erupciones y los terremotos son frecuentes en los límites de las placas.",
+    "fr": "Un volcan est une ouverture dans la croûte terrestre par où sortent la lave, les cendres et les "
+    "gaz du magma. Les éruptions et les séismes sont fréquents aux limites des plaques tectoniques.",
 }
 FOOTBALL = [
     "El delantero marcó dos goles en la final de la copa, y su equipo de fútbol ganó el partido.",
