@@ -38,7 +38,7 @@ def texts_of(corpus: str, topics: str, split: str, count: int) -> list[str]:
 
 def left_out(texts: list[str], table: Table) -> str:
     """The share of the documents that could be broadcast, which are those with a summary."""
-    judged = [pair for pair in zip(texts, table.digest(texts), strict=True) if isinstance(pair[1], Digest)]
+    judged = zip(texts, table.digest_corpus(texts, lambda _steps: None), strict=True)
     held = [
         bool(cautions.subjects(text, table, digest)) for text, digest in judged if isinstance(digest, Digest)
     ]
@@ -49,7 +49,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("tables", nargs="*", default=["paper", "default"])
     parser.add_argument("--split", default="train")
-    parser.add_argument("--count", type=int, default=300, help="documents a group, at most")
+    parser.add_argument("--count", type=int, default=150, help="documents a group, at most")
     args = parser.parse_args()
     tables = [Table.load(name) for name in args.tables]
     print("| documents | rows | words alone |", " | ".join(args.tables), "|")

@@ -107,6 +107,14 @@ def test_suggesting_from_a_large_library_checks_only_a_sample(library, folder, w
     assert 0 < plan.unchecked == library.counts()[0] - 4 - len(plan.left_out)
 
 
+def test_a_heap_of_drafts_is_passed_over_and_hides_no_published_document(library, write, monkeypatch):
+    monkeypatch.setattr(sharing, "MAX_CHECKED", 2)
+    add_paths(library, [write("issued"), *(write(f"d{number}", published=False) for number in range(9))])
+    plan = sharing.suggest(library)
+    assert [offer.record.title for offer in plan.offers] == ["issued.txt"]
+    assert (len(plan.left_out), plan.unchecked) == (2, 7)
+
+
 def test_ending_a_scope_restores_the_table_and_all_but_the_unshares(library, folder, tables, write):
     library.share([1, 2])
     library.begin_scope("camp", tables[1])

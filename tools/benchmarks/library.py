@@ -69,16 +69,16 @@ def add_pdfs(scratch: Path) -> Iterator[Timing]:
         yield Timing(job, timed(ours))
 
 
-def add_again(scratch: Path, tables: tuple[str, ...] = ("paper", "default")) -> Iterator[Timing]:
+def add_again(scratch: Path) -> Iterator[Timing]:
+    """Under the paper table, whose first time is the quickest and so the hardest to beat."""
     folder = scratch / "abstracts"
     for number, row in enumerate(islice(Corpus([SHARED / "corpora/arxiv.jsonl.gz"], "train"), FILES)):
         path = folder / str(number % 50) / f"{number}.txt"
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(row.full_text, encoding="utf-8")
-    for table in tables:
-        first = timed(partial(_readalike, scratch / table, "add", folder, "--table", table))
-        again = min(timed(partial(_readalike, scratch / table, "add", folder)) for _ in range(3))
-        yield Timing(f"`add`, {FILES:,} unchanged files, {table} table", again, "the first time", first)
+    first = timed(partial(_readalike, scratch / "home", "add", folder, "--table", "paper"))
+    again = min(timed(partial(_readalike, scratch / "home", "add", folder)) for _ in range(3))
+    yield Timing(f"`add`, {FILES:,} unchanged files, paper table", again, "the first time", first)
 
 
 def large_library(scratch: Path) -> Iterator[Timing]:

@@ -38,7 +38,7 @@ class Plan:
     left_out: list[Offer] = field(default_factory=list)
     already_shared: list[Record] = field(default_factory=list)
     unsummarised: list[Record] = field(default_factory=list)
-    unchecked: int = 0  # not looked at, once there were enough offers
+    unchecked: int = 0  # not looked at, once enough others had been
 
     @property
     def reasons(self) -> dict[str, int]:
@@ -65,7 +65,7 @@ def plan(
     selection: Selection,
     include: Collection[str] = (),
     table: Table | None = None,
-    enough: int | None = None,
+    enough: float = math.inf,
 ) -> Plan:
     """Documents with a caution are left out unless they, their subject or their kind were named."""
     table = table or library.table()
@@ -73,9 +73,10 @@ def plan(
     result = Plan()
     with terminal.progress("Checking", len(selection)) as advance:
         for record, named, topic in selection:
+            hopeless = not (record.published or named or "draft" in include)
             if record.shared:
                 result.already_shared.append(record)
-            elif len(result.offers) == enough:
+            elif len(result.offers) >= enough or (hopeless and len(result.left_out) >= enough):
                 result.unchecked += 1
             elif (offer := preview(library, record, table)) is None:
                 result.unsummarised.append(record)
