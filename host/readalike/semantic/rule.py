@@ -19,6 +19,7 @@ from readalike.semantic.tuning import ramp
 _LOCALITY = 10  # how strongly a topic's row prefers the interests nearest that topic
 _MOST_DOUBLINGS = 2.3  # past five interests or so, more of them add few false alerts in their topics
 _BONUS_SLACK = 0.1
+_ECHO_ROUNDS = 3
 
 
 @dataclass(frozen=True)
@@ -81,19 +82,20 @@ def _with_echoes(rule: Rule, space: Space, records: np.ndarray, places: np.ndarr
     """Make a copy of any own document alert, even one that pooling has outvoted.
 
     Its topic's row leans towards what sets it apart in that topic, which to other documents is mere noise.
-    The more documents, the more noise, so a large library gets no such promise.
+    The more documents, the more noise, so a large library gets none.
     """
     if len(records) > MAX_GROUPS:
         return rule
     tuning, topics = space.tuning, records["topics"][:, :2]
-    centres, rows = space.centres[topics[:, 0]], rule.directions[topics[:, 0]]
+    row, centres = topics[:, 0], space.centres[topics[:, 0]]
     apart = places - centres * (places * centres).sum(axis=1, keepdims=True)
+    heard = np.sign(places) / (code.SIGN_YIELD * np.sqrt(code.BITS)) - (1 - tuning.echo) * apart
     confidences = code.confidences(records["shares"][:, :2], records["typical"][:, None], space.belonging)
-    scores = ((places - (1 - tuning.echo) * apart) * rows).sum(axis=1) + rule.bias[topics[:, 0]]
-    scores += (confidences * rule.affinity[topics]).sum(axis=1)
-    gain = np.maximum(0.1, tuning.echo * (apart**2).sum(axis=1) - tuning.echo_cost)
-    lean = np.maximum(0, tuning.thresholds[1] - scores) / gain
-    directions = rule.directions.copy()
-    np.add.at(directions, topics[:, 0], lean[:, None] * apart)
-    noise = np.linalg.norm(directions - rule.directions, axis=1)
-    return replace(rule, directions=directions, bias=rule.bias - tuning.echo_cost * noise)
+    needed = tuning.thresholds[1] - (confidences * rule.affinity[topics]).sum(axis=1)
+    gain = np.maximum(0.1, (heard * apart).sum(axis=1) - tuning.echo_cost)
+    directions, bias = rule.directions.copy(), rule.bias
+    for _ in range(_ECHO_ROUNDS):  # documents of one topic disturb each other's echoes
+        shortfall = needed - bias[row] - (heard * directions[row]).sum(axis=1)
+        np.add.at(directions, row, (np.maximum(0, shortfall) / gain)[:, None] * apart)
+        bias = rule.bias - tuning.echo_cost * np.linalg.norm(directions - rule.directions, axis=1)
+    return Rule(directions, bias, rule.affinity)

@@ -44,7 +44,7 @@ class Tuning:
     topical_breadth_step: float = 0.08
     size_step: float = 0.14  # for each doubling of an unfamiliar interest past five documents
 
-    echo: float = 0.9  # a summary this like an own document always alerts; 0 promises nothing
+    echo: float = 0.9  # a summary this like an own document is made to alert; 0 turns that off
     echo_cost: float = 0.03  # what others in its topic pay, for each unit of noise that this adds
 
     # Against a crowd
