@@ -183,7 +183,7 @@ def test_two_attendees_in_a_row_with_nothing_carried_over(
     assert files_in(profile)
     assert traces_in(home, scratch, profile) == set()
     assert [path.name for path in home.iterdir()] == ["virtual"]  # which is the board itself
-    assert not cache.exists()
+    assert [path.name for path in cache.iterdir()] == ["firmware"]  # compiled code, and no vectors
 
 
 def test_an_attendee_who_walks_away_is_forgotten(chromium, tool, run, event, event_file, tmp_path):
