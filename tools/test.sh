@@ -9,15 +9,9 @@ if [ ! -x .tools/uv/bin/uv ]; then
 fi
 .tools/uv/bin/uv sync --quiet --locked --all-extras
 
-# Without micromamba, the tests that need MicroPython or WordNet use those at hand, or skip.
+# Without micromamba, the tests that need MicroPython use the one at hand, or skip.
 if [ ! -x .tools/conda/bin/micropython ] && command -v micromamba >/dev/null; then
-    # NLTK refuses data that is hard-linked or that others may write.
-    micromamba create --yes --quiet --always-copy --prefix "$PWD/.tools/conda" \
-        --override-channels --channel conda-forge micropython nltk_data
-    chmod -R go-w .tools/conda
-fi
-if [ -d .tools/conda/lib/nltk_data ]; then
-    export NLTK_DATA="$PWD/.tools/conda/lib/nltk_data"
+    micromamba create --yes --quiet --prefix "$PWD/.tools/conda" --override-channels --channel conda-forge micropython
 fi
 
 export PATH="$PWD/.venv/bin:$PWD/.tools/conda/bin:$PATH"
