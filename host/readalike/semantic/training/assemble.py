@@ -68,7 +68,7 @@ def _fit(seen: Observations, base: Contents | None, naming: dict[str, str]) -> S
     places = places_of(seen.vectors, origin.astype(np.float32), axes.astype(np.float32))
 
     model = fit_topic_model(
-        seen.counts, seen.words, seen.vectors, topic_of_row, base and base.arrays["within"]
+        seen.counts, seen.words, seen.vectors, topic_of_row, base.arrays["within"] if base else None
     )
     means = topic_means(places, topic_of_row, len(topics))
     centres = encoder.unit(means)
