@@ -16,9 +16,10 @@ pytestmark = pytest.mark.usefixtures("empty_library")
 
 # The real program, but blind to any board that is plugged in.
 PROGRAM = """
-import sys, serial.tools.list_ports as ports
+import signal, sys, serial.tools.list_ports as ports
 from readalike.cli import main
 ports.comports = list
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a suite run in the background ignores it
 sys.exit(main(sys.argv[1:]))
 """
 
