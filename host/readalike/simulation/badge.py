@@ -17,7 +17,7 @@ from readalike_badge.pack import Pack
 
 TICKS = 1 << 30
 
-# The driver lists every address that it hears. These are the main loop's limits where only a reset empties it.
+# The driver lists every address that it hears. The main loop's limits, for where only a reset empties it.
 MOST_PEERS = 300
 PEERS_SPARE = 40
 BETWEEN_RESETS_MS = 120_000
