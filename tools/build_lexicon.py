@@ -208,7 +208,9 @@ def write(name: str, lines: list[str]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("nltk_data", type=Path)
-    parser.add_argument("--revise", action="store_true", help="only repeat the last step, lexicon_revision.py")
+    parser.add_argument(
+        "--revise", action="store_true", help="only repeat the last step, lexicon_revision.py"
+    )
     args = parser.parse_args()
     corpora = args.nltk_data / "corpora"
     if not args.revise:

@@ -25,7 +25,7 @@ board: "Any" = time, gc  # their MicroPython functions are unknown to the type c
 
 def readinto(name: str, offset: int, buffer: bytearray) -> int:
     if name not in files:
-        files[name] = open(folder + "/" + name, "rb")  # noqa: PTH123, SIM115
+        files[name] = open(folder + "/" + name, "rb")  # noqa: SIM115
     files[name].seek(offset)
     return files[name].readinto(buffer)
 
