@@ -33,10 +33,9 @@ def at_terminal(tmp_path):
     users = []
 
     def spawn(*arguments):
-        variables = os.environ | {"HOME": str(tmp_path), "NO_COLOR": "1"}
+        variables = os.environ | {"HOME": str(tmp_path), "NO_COLOR": "1", "COLUMNS": "200"}
         command = ["-c", PROGRAM, "start", *map(str, arguments)]
         users.append(pexpect.spawn(sys.executable, command, env=variables, encoding="utf-8", timeout=120))
-        users[-1].setwinsize(40, 200)
         return users[-1]
 
     yield spawn
