@@ -110,7 +110,8 @@ def _preview(plan: Plan) -> Iterator[str]:
             yield f"{'':>8}and {len(plan.left_out) - _MAX_LEFT_OUT_LINES:,} more"
         if "draft" in plan.reasons:
             yield "A draft is anything that shows no sign of publication, such as a DOI or an ISBN."
-        yield f"To share one, name it by its number. To share them all: --include {','.join(plan.reasons)}"
+        yield "To share one: readalike share NUMBER"
+        yield f"To share them all, give 'readalike share' the option --include {','.join(plan.reasons)}"
     if plan.unsummarised:
         yield f"Left out {counted(len(plan.unsummarised), 'document')} that the table cannot judge."
     if plan.unchecked:
