@@ -14,7 +14,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-HEADER_BYTES = 2
 TURN_FRAMES = 3  # whatever the library's size, so a large one gets no more of the air than a small one
 CALL_EVERY_MS = 50  # frames this far apart cannot straddle a window,
 CALL_FOR_MS = 6000  # and a window opens at least this often

@@ -43,10 +43,6 @@ def folder_of(name: str) -> Path:
     return paths.home() / "virtual" / name.lower()
 
 
-def existing() -> list[str]:
-    return sorted(folder.parent.name for folder in (paths.home() / "virtual").glob("*/flash"))
-
-
 def interpreter() -> str:
     """The unix port's version line. Raises if there is none that can be a board."""
     if sys.platform == "win32":
