@@ -40,6 +40,11 @@ def write_corpus(path: Path, sources: list[Row], count: int) -> None:
             print(json.dumps({"topic": row.topic, "title": row.title, "text": row.text}), file=lines)
 
 
+def report(documents: int, seconds: float, usage: resource.struct_rusage) -> None:
+    peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+    print(f"{documents:,} documents: {seconds:.1f} CPU-seconds, {peak / 1e6:,.0f} MB at the peak")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("documents", type=int)
@@ -51,9 +56,7 @@ def main() -> None:
         options = ["-o", str(corpus.with_suffix(".table")), "--method", "paper", "--extend", args.extend]
         subprocess.run([sys.executable, "-m", "readalike", "train", str(corpus), *options], check=True)
     usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    seconds = usage.ru_utime + usage.ru_stime
-    peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-    print(f"{args.documents:,} documents: {seconds:.1f} CPU-seconds, {peak / 1e6:,.0f} MB at the peak")
+    report(args.documents, usage.ru_utime + usage.ru_stime, usage)
 
 
 if __name__ == "__main__":

@@ -7,7 +7,6 @@ row's vector is that of the real row whose title it bears, with seeded noise. It
 import argparse
 import os
 import resource
-import sys
 import tempfile
 import time
 import zlib
@@ -22,7 +21,7 @@ from readalike import cli
 from readalike.semantic import encoder
 from readalike.semantic.reading import Reading, read
 from readalike.semantic.vector_cache import cached_vectors
-from scale_paper import write_corpus
+from scale_paper import report, write_corpus
 
 
 class Lookup:
@@ -60,9 +59,7 @@ def main() -> None:
         start = time.process_time()
         if cli.main(["train", str(corpus), "-o", str(corpus.with_suffix(".table"))]):
             raise SystemExit(1)
-    seconds = time.process_time() - start
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-    print(f"{documents:,} documents: {seconds:.1f} CPU-seconds, {peak / 1e6:,.0f} MB at the peak")
+    report(documents, time.process_time() - start, resource.getrusage(resource.RUSAGE_SELF))
 
 
 if __name__ == "__main__":

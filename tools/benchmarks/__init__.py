@@ -1,5 +1,8 @@
 """Speed, side by side with the best alternative. Each module has a `measure()` that yields Timings."""
 
+import os
+import subprocess
+import sys
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -14,6 +17,17 @@ class Timing:
     seconds: float
     peer: str = ""
     peer_seconds: float | None = None
+
+
+def run_program(*command: object, **variables: str) -> str:
+    """Its output. It gets no input, and `variables` on top of this process's environment."""
+    words, environment = list(map(str, command)), os.environ | variables
+    done = subprocess.run(words, env=environment, stdin=subprocess.DEVNULL, capture_output=True, check=True)
+    return done.stdout.decode(errors="replace")
+
+
+def run_readalike(home: Path, *arguments: object) -> None:
+    run_program(sys.executable, "-m", "readalike", *arguments, READALIKE_HOME=str(home))
 
 
 def timed(work: Callable[[], object]) -> float:

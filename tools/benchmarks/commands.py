@@ -1,14 +1,11 @@
 """The commands that have no peer, each from the start of its process. It needs MicroPython on the path."""
 
-import os
-import subprocess
-import sys
 import tempfile
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from benchmarks import SHARED, Timing, timed
+from benchmarks import SHARED, Timing, run_readalike, timed
 from readalike import paths
 
 
@@ -16,7 +13,7 @@ def measure() -> Iterator[Timing]:
     people, virtual = sorted(paths.DATA.glob("demo/*/")), ("--port", "virtual")
     with tempfile.TemporaryDirectory() as folder:
         table = Path(folder, "trained.table")
-        run = partial(_readalike, folder)
+        run = partial(run_readalike, Path(folder))
         for name, corpus in (
             ("a programme of 79 talks", SHARED / "files" / "schedule-frab-camp2019.json"),
             ("ohsumed", SHARED / "corpora" / "ohsumed.jsonl.gz"),
@@ -35,9 +32,3 @@ def measure() -> Iterator[Timing]:
         }
         for job, arguments in jobs.items():
             yield Timing(job, timed(partial(run, *arguments)))
-
-
-def _readalike(home: str, *arguments: str | Path) -> None:
-    command = [sys.executable, "-m", "readalike", *arguments]
-    variables = os.environ | {"READALIKE_HOME": home}
-    subprocess.run(command, env=variables, stdin=subprocess.DEVNULL, capture_output=True, check=True)

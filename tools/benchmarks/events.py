@@ -1,16 +1,14 @@
 """Making, joining and judging an event, and `start`. Nothing else does these jobs, so they have no peers."""
 
 import json
-import os
-import subprocess
-import sys
 import tempfile
 from collections.abc import Iterator
+from contextlib import chdir
 from functools import partial
 from itertools import islice
 from pathlib import Path
 
-from benchmarks import SHARED, Timing, timed
+from benchmarks import SHARED, Timing, run_readalike, timed
 from readalike.corpus import Corpus
 from readalike.events.file import Event
 
@@ -46,6 +44,5 @@ def measure() -> Iterator[Timing]:
 
 
 def _seconds(scratch: Path, *arguments: object) -> float:
-    command = [sys.executable, "-m", "readalike", *map(str, arguments)]
-    variables = os.environ | {"READALIKE_HOME": str(scratch / "home")}
-    return timed(lambda: subprocess.run(command, cwd=scratch, env=variables, check=True, capture_output=True))
+    with chdir(scratch):
+        return timed(partial(run_readalike, scratch / "home", *arguments))

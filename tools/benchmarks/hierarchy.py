@@ -1,7 +1,5 @@
 """Images against scikit-learn's CountVectorizer with the same keywords, and the cost of the other steps."""
 
-import subprocess
-import sys
 import tempfile
 from collections.abc import Iterator
 from dataclasses import replace
@@ -11,7 +9,8 @@ from pathlib import Path
 
 from sklearn.feature_extraction.text import CountVectorizer
 
-from benchmarks import SHARED, Timing, race, timed
+from benchmarks import SHARED, Timing, race, run_readalike, timed
+from readalike import paths
 from readalike.corpus import Corpus, Row
 from readalike.hierarchy import Dictionary, derive_dictionary, dictionary_for, plain
 from readalike.hierarchy.images import compute_images
@@ -91,7 +90,4 @@ def _commands(dictionary: Dictionary, rows: list[Row]) -> Iterator[Timing]:
             ("dictionary check, on the default's export", ("dictionary", "check", exported)),
             ("focus", ("focus",)),
         ):
-            command = [sys.executable, "-m", "readalike", *map(str, arguments)]
-            yield Timing(
-                f"readalike {job}", timed(partial(subprocess.run, command, check=True, capture_output=True))
-            )
+            yield Timing(f"readalike {job}", timed(partial(run_readalike, paths.home(), *arguments)))

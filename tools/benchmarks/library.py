@@ -6,7 +6,6 @@ PEER_PYTHON names an interpreter that has those two. BENCHMARK_PDFS may name a f
 import json
 import os
 import random
-import subprocess
 import sys
 import tempfile
 import textwrap
@@ -17,7 +16,7 @@ from pathlib import Path
 
 import pypdfium2
 
-from benchmarks import SHARED, Timing, race, timed
+from benchmarks import SHARED, Timing, race, run_program, run_readalike, timed
 from readalike.corpus import Corpus
 from readalike.documents.pdf import sample_pages
 
@@ -58,12 +57,12 @@ def add_pdfs(scratch: Path) -> Iterator[Timing]:
     folder = Path(real) if real else write_papers(scratch / "papers")
     pages = {str(path): list(sample_pages(pypdfium2.PdfDocument(path))) for path in folder.rglob("*.pdf")}
     (scratch / "pages.json").write_text(json.dumps(pages))
-    _readalike(scratch / "warm", "add", next(iter(pages)))  # downloads the encoder
-    job, ours = f"`add`, {len(pages)} PDFs", partial(_readalike, scratch / "home", "add", folder)
+    run_readalike(scratch / "warm", "add", next(iter(pages)))  # downloads the encoder
+    job, ours = f"`add`, {len(pages)} PDFs", partial(run_readalike, scratch / "home", "add", folder)
     if peer := os.environ.get("PEER_PYTHON"):
         (scratch / "one.json").write_text(json.dumps(dict(islice(pages.items(), 1))))
-        _run(peer, "-c", _PEER, scratch / "one.json")  # downloads its model
-        theirs = partial(_run, peer, "-c", _PEER, scratch / "pages.json")
+        run_program(peer, "-c", _PEER, scratch / "one.json")  # downloads its model
+        theirs = partial(run_program, peer, "-c", _PEER, scratch / "pages.json")
         yield race(job, ours, "pypdf and sentence-transformers, the same pages", theirs, rounds=1)
     else:
         yield Timing(job, timed(ours))
@@ -76,8 +75,8 @@ def add_again(scratch: Path) -> Iterator[Timing]:
         path = folder / str(number % 50) / f"{number}.txt"
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(row.full_text, encoding="utf-8")
-    first = timed(partial(_readalike, scratch / "home", "add", folder, "--table", "paper"))
-    again = min(timed(partial(_readalike, scratch / "home", "add", folder)) for _ in range(3))
+    first = timed(partial(run_readalike, scratch / "home", "add", folder, "--table", "paper"))
+    again = min(timed(partial(run_readalike, scratch / "home", "add", folder)) for _ in range(3))
     yield Timing(f"`add`, {FILES:,} unchanged files, paper table", again, "the first time", first)
 
 
@@ -88,19 +87,19 @@ def large_library(scratch: Path) -> Iterator[Timing]:
     large, small = scratch / "large", scratch / "small"
     for home, count in ((small, 10), (large, DOCUMENTS)):
         (scratch / "entries.jsonl").write_text("\n".join(entries[:count]))
-        seconds = timed(partial(_readalike, home, "add", scratch / "entries.jsonl", "--table", "paper"))
+        seconds = timed(partial(run_readalike, home, "add", scratch / "entries.jsonl", "--table", "paper"))
     yield Timing(f"`add`, a list of {DOCUMENTS:,} entries, paper table", seconds)
-    bare = partial(_run, sys.executable, "-c", "pass")
-    yield race("`list`, 10 documents", partial(_readalike, small, "list"), "`python -c pass`", bare, 10)
-    dump = partial(_run, sys.executable, "-c", _BARE_LISTING, large / "library.sqlite")
+    bare = partial(run_program, sys.executable, "-c", "pass")
+    yield race("`list`, 10 documents", partial(run_readalike, small, "list"), "`python -c pass`", bare, 10)
+    dump = partial(run_program, sys.executable, "-c", _BARE_LISTING, large / "library.sqlite")
     yield race(
-        f"`list`, {DOCUMENTS:,} documents", partial(_readalike, large, "list"), "printing the rows", dump
+        f"`list`, {DOCUMENTS:,} documents", partial(run_readalike, large, "list"), "printing the rows", dump
     )
-    show_large, show_small = (partial(_readalike, home, "show", "5") for home in (large, small))
+    show_large, show_small = (partial(run_readalike, home, "show", "5") for home in (large, small))
     yield race(f"`show`, {DOCUMENTS:,} documents", show_large, "the same with 10", show_small)
     for command in ("share --suggest --dry-run", "share 5 --yes", "unshare 5", "remove 5", "table show"):
         for home, count in ((small, 10), (large, DOCUMENTS)):
-            seconds = timed(partial(_readalike, home, *command.split()))
+            seconds = timed(partial(run_readalike, home, *command.split()))
             yield Timing(f"`{command}`, {count:,} documents", seconds)
 
 
@@ -126,11 +125,3 @@ def write_papers(folder: Path, count: int = PDFS) -> Path:
                 canvas.showPage()
         canvas.save()
     return folder
-
-
-def _readalike(home: Path, *arguments: object) -> None:
-    _run(sys.executable, "-m", "readalike", *arguments, READALIKE_HOME=str(home))
-
-
-def _run(*command: object, **variables: str) -> None:
-    subprocess.run(list(map(str, command)), env=os.environ | variables, check=True, capture_output=True)

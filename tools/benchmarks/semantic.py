@@ -12,7 +12,7 @@ from functools import partial
 from itertools import islice
 from pathlib import Path
 
-from benchmarks import SHARED, Timing, race, timed
+from benchmarks import SHARED, Timing, race, run_program, timed
 from readalike import Table
 from readalike.corpus import Corpus
 from readalike.table import Digest
@@ -43,8 +43,8 @@ def measure() -> Iterator[Timing]:
     table = Table.default()
     yield from _summarising(table)
     yield from _compiling(table)
-    program = partial(_output, str(Path(sys.executable).with_name("readalike")))
-    bare = partial(_output, sys.executable, "-c", "pass")
+    program = partial(run_program, str(Path(sys.executable).with_name("readalike")))
+    bare = partial(run_program, sys.executable, "-c", "pass")
     yield race("`readalike --help`", partial(program, "--help"), "`python -c pass`", bare, rounds=20)
     yield Timing("`readalike demo`", timed(partial(program, "demo")))
     yield Timing("`Table.default()`", timed(Table.default))
@@ -76,7 +76,7 @@ def _summarising(table: Table) -> Iterator[Timing]:
 def _compiling(table: Table) -> Iterator[Timing]:
     found = table.digest_corpus(_texts("arxiv", 5000), lambda _done: None)
     digests = [digest for digest in found if isinstance(digest, Digest)]
-    loading = min(float(_output(sys.executable, "-c", _LOAD_ENCODER)) for _ in range(3))
+    loading = min(float(run_program(sys.executable, "-c", _LOAD_ENCODER)) for _ in range(3))
     crowd = [digest.summary for digest in digests[-512:]]
     for size, heard in ((5, None), (5000, None), (5000, crowd)):
         seconds = min(timed(partial(table.compile, digests[:size], crowd=heard)) for _ in range(3))
@@ -87,7 +87,3 @@ def _compiling(table: Table) -> Iterator[Timing]:
 def _texts(corpus: str, count: int) -> list[str]:
     rows = list(Corpus([SHARED / "corpora" / f"{corpus}.jsonl.gz"], "test"))
     return [row.full_text for row in islice(rows, 0, None, len(rows) // count)][:count]
-
-
-def _output(*command: str) -> str:
-    return subprocess.run(command, check=True, capture_output=True, text=True).stdout

@@ -1,12 +1,10 @@
 """The crowd simulator. It has no peer: no other simulator runs this firmware."""
 
-import subprocess
-import sys
 from collections.abc import Iterator
 from functools import partial
 
-from benchmarks import Timing, timed
-from readalike import Table
+from benchmarks import Timing, run_readalike, timed
+from readalike import Table, paths
 from readalike.corpus import Corpus
 from readalike.simulation.forecast import forecast
 from readalike.simulation.shelf import SHIPPED, Shelf
@@ -23,8 +21,7 @@ def measure() -> Iterator[Timing]:
     table = Table.default()
     Shelf.from_corpus(table)  # only a first run summarises the documents
     for name, options in _RUNS.items():
-        command = [sys.executable, "-m", "readalike", "simulate", "--json", *options.split()]
-        run = partial(subprocess.run, command, check=True, capture_output=True)
+        run = partial(run_readalike, paths.home(), "simulate", "--json", *options.split())
         yield Timing(f"`readalike simulate`: {name}", timed(run))
     talks = [row.full_text for row in Corpus([SHIPPED])][::30]
     job = f"`forecast`: 40 badges for 10 minutes, from {len(talks)} talks"
