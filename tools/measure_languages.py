@@ -21,6 +21,7 @@ from readalike.hierarchy.distance import alphas, distances, weighted
 from readalike.hierarchy.focus import Focus
 from readalike.hierarchy.images import compute_images
 from readalike.languages import LANGUAGES, detect
+from readalike.sampling import evenly
 from readalike.table import Digest, Skipped
 
 FOREIGN = ("es", "fr")
@@ -32,7 +33,7 @@ Digester = Callable[[Sequence[str]], list[Digest | Skipped]]
 
 def rows_of(name: str, split: str | None, most: int | None = None) -> list[Row]:
     rows = list(Corpus([CORPORA / f"{name}.jsonl.gz"], split))
-    return rows[:: -(-len(rows) // most)] if most else rows
+    return rows[evenly(len(rows), most)] if most else rows
 
 
 def digested(table: Table, texts: Sequence[str]) -> list[Digest | Skipped]:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from readalike.evaluation.protocol import Scorer
+from readalike.sampling import evenly
 from readalike.semantic.encoder import unit
 from readalike.semantic.training.axes import sign_rotation
 
@@ -28,7 +29,7 @@ def whole_vectors(training: np.ndarray) -> Baseline:
 def itq(training: np.ndarray) -> Baseline:
     """The mean agreement of 240-bit codes with the library's."""
     centre = training.mean(axis=0)
-    points = training[:: -(-len(training) // 10_000)] - centre
+    points = training[evenly(len(training), 10_000)] - centre
     axes = np.linalg.eigh(points.T @ points)[1][:, -ITQ_BITS:]
     axes = axes @ sign_rotation(points @ axes, rounds=30)
 

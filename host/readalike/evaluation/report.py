@@ -13,6 +13,7 @@ from readalike.corpus import Row
 from readalike.errors import ReadalikeError
 from readalike.evaluation import baselines, protocol
 from readalike.evaluation.trial import AlertRates, Confusion, Trial, alert_rates, confusions
+from readalike.sampling import evenly
 from readalike.semantic.terms import bounded
 from readalike.semantic.vector_cache import cached_vectors
 from readalike.table import Table
@@ -106,17 +107,18 @@ def evaluate(table: Table, rows: Sequence[Row], *, peers: bool = True) -> Report
     """Measure on the `test` rows or, where rows have no split, on seeded halves of each topic."""
     (train, test), *further = _splits(rows)
     retrained = training.has_seen(table, test)
-    bench = _Bench(_thinned(test))
+    test = _thinned(test)
+    bench = _Bench(test)
 
     def fitted(part: Sequence[Row]) -> Table:
         return training.fit(part, training.Recipe(table.name, table.method)) if retrained else table
 
     trial = Trial(fitted(train), bench.texts)
     train = _thinned(train)
-    methods = [bench.measure_table("this table", trial)]
+    crowds: dict[str, list[bytes | None] | None] = {"this table": None}
     if train and table.method == "semantic":
-        crowd = Trial(trial.table, [row.full_text for row in train]).summaries
-        methods.append(bench.measure_table("this table, with the crowd", trial, crowd))
+        crowds["this table, with the crowd"] = Trial(trial.table, [row.full_text for row in train]).summaries
+    methods = bench.measure_table(trial, crowds)
     if train and peers:
         methods += _peers(bench, train)
 
@@ -129,7 +131,7 @@ def evaluate(table: Table, rows: Sequence[Row], *, peers: bool = True) -> Report
             rates += alert_rates(alerted, drawn, bench.topics)
             if size == bench.size:
                 confused = confusions(alerted[STRICTNESS.index("normal")], drawn, bench.topics)
-    halves = [_thinned(test), *(unseen for _, unseen in further)]
+    halves = [test, *(unseen for _, unseen in further)]
     tried = {
         id(row): summary
         for half, each in zip(halves, trials, strict=True)
@@ -176,9 +178,14 @@ class _Bench:
         threads = body and protocol.thread_precision(body, self._threads, lengths)
         return Measures(method, size, protocol.pooled_curve(whole, self._drawn, self.topics), threads)
 
-    def measure_table(self, method: str, trial: Trial, crowd: list[bytes | None] | None = None) -> Measures:
-        body = Trial(trial.table, self.bodies).scorer(crowd) if self.bodies else None
-        return self.measure(method, max(len(s or b"") for s in trial.summaries), trial.scorer(crowd), body)
+    def measure_table(self, trial: Trial, crowds: dict[str, list[bytes | None] | None]) -> list[Measures]:
+        """One table against each crowd, under that crowd's name."""
+        size = max(len(summary or b"") for summary in trial.summaries)
+        bodies = Trial(trial.table, self.bodies) if self.bodies else None
+        return [
+            self.measure(method, size, trial.scorer(crowd), bodies.scorer(crowd) if bodies else None)
+            for method, crowd in crowds.items()
+        ]
 
 
 def _peers(bench: _Bench, train: Sequence[Row]) -> list[Measures]:
@@ -188,7 +195,7 @@ def _peers(bench: _Bench, train: Sequence[Row]) -> list[Measures]:
         cached_vectors([bounded(text) for text in texts])
         for texts in ([row.full_text for row in train], bench.texts, bench.bodies)
     )
-    measures = [bench.measure_table("paper method", Trial(paper, bench.texts))]
+    measures = bench.measure_table(Trial(paper, bench.texts), {"paper method": None})
     for method, size, baseline in (
         ("240-bit ITQ", baselines.ITQ_BITS // 8, baselines.itq(known)),
         ("uncompressed vectors", known[0].nbytes, baselines.whole_vectors(known)),
@@ -217,4 +224,4 @@ def _splits(rows: Sequence[Row]) -> Iterator[tuple[list[Row], list[Row]]]:
 
 
 def _thinned(rows: list[Row]) -> list[Row]:
-    return rows[:: -(-len(rows) // MAX_ROWS)] if rows else []
+    return rows[evenly(len(rows), MAX_ROWS)]

@@ -7,6 +7,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from readalike.interests import NO_MATCH, Interests, pack_rows
+from readalike.sampling import evenly
 from readalike.semantic import code
 from readalike.semantic.crowd import Crowd
 from readalike.semantic.rule import Rule, rule_for
@@ -61,7 +62,7 @@ def _capped(interests: Interests, space: Space, crowd: Crowd | None) -> Interest
     """Raise the thresholds until only a small share of the crowd passes them."""
     shares = np.array(space.tuning.alert_shares)
     rows = crowd.rows if crowd else space.background
-    scores = [interests.score(row.tobytes()) for row in rows[:: -(-len(rows) // 1000)]]
+    scores = [interests.score(row.tobytes()) for row in rows[evenly(len(rows), 1000)]]
     # A table of few topics must still let one whole topic through.
     scale = 1 if crowd else max(1, 1.5 / len(space.centres) / shares[1])
     floors = np.quantile(scores, 1 - np.minimum(1, scale * shares))

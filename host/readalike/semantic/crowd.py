@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from readalike.sampling import evenly
 from readalike.semantic import code
 from readalike.semantic.encoder import unit
 from readalike.semantic.tuning import Tuning, ramp
@@ -29,7 +30,7 @@ class Crowd:
     def of(summaries: Sequence[bytes], topics: int, tuning: Tuning) -> "Crowd | None":
         rows = code.as_rows(sorted(set(summaries)))
         rows = rows[code.topics_of(rows) < topics]
-        return Crowd(rows[:: -(-len(rows) // MAX_HEARD)], tuning) if len(rows) >= MIN_HEARD else None
+        return Crowd(rows[evenly(len(rows), MAX_HEARD)], tuning) if len(rows) >= MIN_HEARD else None
 
     def sharpen(self, interests: np.ndarray, sizes: np.ndarray) -> np.ndarray:
         """Turn interests away from what everybody has, and towards the part of the crowd like them."""

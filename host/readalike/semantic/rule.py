@@ -41,11 +41,11 @@ def rule_for(space: Space, records: np.ndarray, crowd: Crowd | None) -> Rule:
         space.tuning,
         space.tuning.crowd_likeness if crowd else 0,
     )
-    rule = _from_pools(
-        space, replace(pools, directions=crowd.sharpen(pools.directions, pools.sizes)) if crowd else pools
-    )
     if crowd:
+        rule = _from_pools(space, replace(pools, directions=crowd.sharpen(pools.directions, pools.sizes)))
         rule = replace(rule, bias=rule.bias - rule.directions @ crowd.centre)
+    else:
+        rule = _from_pools(space, pools)
     return _with_echoes(rule, space, records, places) if space.tuning.echo else rule
 
 

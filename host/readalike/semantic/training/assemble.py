@@ -8,6 +8,7 @@ from threadpoolctl import threadpool_limits
 from readalike.cluster import Mapper
 from readalike.corpus import Row
 from readalike.errors import ReadalikeError
+from readalike.sampling import evenly
 from readalike.semantic import code, encoder
 from readalike.semantic.table import SemanticTable, places_of
 from readalike.semantic.training.axes import SAMPLE_ROWS, balanced_sample, fit_axes
@@ -112,7 +113,7 @@ def _typical_likeness(means: np.ndarray, sizes: np.ndarray) -> np.ndarray:
 
 def _belonging(places: np.ndarray, topic_of_row: np.ndarray, means: np.ndarray, usual: np.ndarray) -> float:
     """The `typical` that nine in ten new rows reach: each row is held against its topic without it."""
-    rows = slice(None, None, -(-len(places) // SAMPLE_ROWS))
+    rows = evenly(len(places), SAMPLE_ROWS)
     topics = topic_of_row[rows]
     others = encoder.unit(means[topics] * np.bincount(topic_of_row)[topics, None] - places[rows])
     typical = (others * places[rows]).sum(axis=1) / usual[topics]
